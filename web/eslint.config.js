@@ -1,0 +1,27 @@
+import js from "@eslint/js";
+import reactHooks from "eslint-plugin-react-hooks";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["dist", "e2e/artifacts", "client/src/generated"] },
+  js.configs.recommended,
+  typescript.configs.strict,
+  { files: ["**/*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["{client,app,frames}/src/**/*.{ts,tsx}"],
+    ignores: ["**/*.test.{ts,tsx}"],
+    extends: [typescript.configs.recommendedTypeCheckedOnly],
+    languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      eqeqeq: "error",
+    },
+  },
+  {
+    files: ["app/src/**/*.{ts,tsx}"],
+    plugins: { "react-hooks": reactHooks },
+    rules: { "react-hooks/rules-of-hooks": "error", "react-hooks/exhaustive-deps": "error" },
+  },
+);

@@ -1,0 +1,5 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: { include: ["{client,app,frames}/{src,test}/**/*.test.{ts,tsx}"] },
+});
