@@ -1,0 +1,55 @@
+//! What travels between the server and its clients, one file per resource.
+//!
+//! The TypeScript types in `web/client/src/generated` come from these; `scripts/generate` rewrites them.
+
+/// Declares wire types: camelCase JSON, a TypeScript type and an OpenAPI schema for each.
+macro_rules! wire {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS, utoipa::ToSchema)]
+        #[serde(rename_all = "camelCase")]
+        #[ts(optional_fields)]
+        $item
+    )*};
+}
+
+/// As `wire!`, for enums. Each variant with fields names its own casing, because utoipa reads no `rename_all_fields`.
+macro_rules! wire_enum {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS, utoipa::ToSchema)]
+        #[serde(rename_all = "camelCase")]
+        $item
+    )*};
+}
+
+mod agent;
+mod ask;
+mod error;
+mod event;
+mod fold;
+mod limits;
+mod message;
+mod session;
+mod socket;
+mod surface;
+mod thread;
+mod tool;
+
+pub use agent::*;
+pub use ask::*;
+pub use error::*;
+pub use event::*;
+pub use limits::*;
+pub use message::*;
+pub use session::*;
+pub use socket::*;
+pub use surface::*;
+pub use thread::*;
+pub use tool::*;
+
+/// Milliseconds since the Unix epoch.
+pub type Timestamp = i64;
+
+/// An event's number in its thread. The first event is 1.
+pub type Seq = i64;
+
+pub type JsonObject = serde_json::Map<String, serde_json::Value>;

@@ -1,0 +1,40 @@
+const MIB: usize = 1024 * 1024;
+
+wire! {
+    /// Set in the configuration file's `[limits]`, under the same names in snake_case.
+    #[derive(Copy)]
+    #[serde(default)]
+    pub struct Limits {
+        pub message_chars: usize,
+        pub queued_messages: usize,
+        pub body_bytes: usize,
+        pub json_depth: usize,
+        pub view_bytes: usize,
+        pub result_bytes: usize,
+        pub result_chars_for_model: usize,
+        pub calls_per_turn: usize,
+        pub call_seconds: u64,
+        pub ask_seconds: u64,
+        pub stall_seconds: u64,
+        pub frame_messages_per_second: usize,
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            message_chars: 1_000_000,
+            queued_messages: 20,
+            body_bytes: 8 * MIB,
+            json_depth: 64,
+            view_bytes: MIB,
+            result_bytes: 16 * MIB,
+            result_chars_for_model: 100_000,
+            calls_per_turn: 100,
+            call_seconds: 120,
+            ask_seconds: 30 * 60,
+            stall_seconds: 300,
+            frame_messages_per_second: 200,
+        }
+    }
+}

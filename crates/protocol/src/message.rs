@@ -1,0 +1,99 @@
+use crate::{Problem, Timestamp, ToolPart};
+
+wire! {
+    /// What a person sent, or all that an agent did in one turn. A tool run by hand is a `user` message with one tool part.
+    pub struct Message {
+        pub id: String,
+        pub role: Role,
+        pub parts: Vec<Part>,
+        pub created_at: Timestamp,
+        /// True while a turn still writes into it.
+        pub open: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub client_id: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub agent: Option<String>,
+        /// How the turn that wrote it ended.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub ending: Option<Ending>,
+    }
+
+    pub struct Ending {
+        pub reason: EndReason,
+        /// Why it failed, or what interrupted it if that was not Stop.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub error: Option<Problem>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub usage: Option<Usage>,
+    }
+
+    /// Tokens, summed over a turn's requests.
+    #[derive(Copy, Default)]
+    pub struct Usage {
+        /// All input, cached or not.
+        pub input_tokens: u64,
+        pub output_tokens: u64,
+        pub cache_read_tokens: u64,
+        pub cache_write_tokens: u64,
+    }
+
+    pub struct NewMessage {
+        pub text: String,
+        /// Repeat it to retry safely: the message is sent once.
+        pub client_id: Option<String>,
+    }
+
+    pub struct MessageAccepted {
+        pub message_id: String,
+    }
+}
+
+wire_enum! {
+    #[derive(Copy, Eq)]
+    pub enum Role {
+        User,
+        Assistant,
+    }
+
+    #[serde(tag = "kind")]
+    #[non_exhaustive]
+    pub enum Part {
+        Text { text: String },
+        Reasoning { text: String },
+        Tool(Box<ToolPart>),
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum EndReason {
+        Done,
+        Interrupted,
+        Failed,
+    }
+}
+
+impl Message {
+    /// The text parts, as paragraphs.
+    pub fn text(&self) -> String {
+        let texts = self.parts.iter().filter_map(|part| match part {
+            Part::Text { text } => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &ToolPart> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Tool(tool) => Some(&**tool),
+            _ => None,
+        })
+    }
+}
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.input_tokens = self.input_tokens.saturating_add(more.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
+        self.cache_read_tokens = self.cache_read_tokens.saturating_add(more.cache_read_tokens);
+        self.cache_write_tokens = self.cache_write_tokens.saturating_add(more.cache_write_tokens);
+    }
+}

@@ -1,0 +1,33 @@
+use crate::Limits;
+
+wire! {
+    /// What a client needs before it draws anything.
+    pub struct Session {
+        pub version: String,
+        pub settings: Settings,
+        pub limits: Limits,
+        /// If this answers with the text `sidelight`, frames can have origins of their own.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub frame_probe_url: Option<String>,
+    }
+
+    #[serde(default)]
+    pub struct Settings {
+        /// False leaves only the plain tool row where a view would be.
+        pub views: bool,
+    }
+
+    pub struct SettingsPatch {
+        pub views: Option<bool>,
+    }
+
+    pub struct SignIn {
+        pub token: String,
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { views: true }
+    }
+}

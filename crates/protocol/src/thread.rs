@@ -1,0 +1,71 @@
+use crate::{Ask, Message, Seq, Timestamp};
+
+wire! {
+    /// A thread as of event `seq`, with one page of its messages.
+    pub struct Thread {
+        pub id: String,
+        /// Empty until the first message.
+        pub title: String,
+        /// Null until the thread has an agent. It may name one that is no longer configured.
+        #[ts(optional = false)]
+        pub agent: Option<String>,
+        pub seq: Seq,
+        pub status: ThreadStatus,
+        /// Oldest first.
+        pub messages: Vec<Message>,
+        /// Older messages exist: pass the first one's id as `before`.
+        pub has_more: bool,
+        /// Messages that wait for their turn.
+        pub queued: Vec<Message>,
+        pub asks: Vec<Ask>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub retry: Option<Retry>,
+    }
+
+    /// The agent's request failed, and it will try again.
+    pub struct Retry {
+        pub attempt: u32,
+        pub max_attempts: u32,
+        pub at: Timestamp,
+        pub cause: String,
+    }
+
+    pub struct ThreadSummary {
+        pub id: String,
+        pub title: String,
+        #[ts(optional = false)]
+        pub agent: Option<String>,
+        pub status: ThreadStatus,
+        pub created_at: Timestamp,
+        /// When its last turn began.
+        pub updated_at: Timestamp,
+    }
+
+    pub struct ThreadList {
+        /// Latest first.
+        pub threads: Vec<ThreadSummary>,
+        /// Pass it as `cursor` for the next page.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub next_cursor: Option<String>,
+    }
+
+    pub struct NewThread {
+        pub agent: Option<String>,
+        pub app_id: Option<String>,
+    }
+
+    pub struct ThreadPatch {
+        pub title: Option<String>,
+        pub agent: Option<String>,
+    }
+}
+
+wire_enum! {
+    #[derive(Copy, Eq)]
+    pub enum ThreadStatus {
+        Idle,
+        Running,
+        /// An ask is open.
+        Waiting,
+    }
+}
