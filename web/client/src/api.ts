@@ -1,0 +1,120 @@
+import type * as wire from "./generated/protocol";
+
+/** A failed request. `message` is written for people; `status` is 0 if no answer came. */
+export class ApiError extends Error {
+  override readonly name = "ApiError";
+
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface ApiOptions {
+  /** The deployment's address, ending in a slash. */
+  baseUrl: string;
+  onSignedOut?: () => void;
+  fetch?: typeof fetch;
+}
+
+export interface Api {
+  signIn(body: wire.SignIn): Promise<void>;
+  signOut(): Promise<void>;
+  session(): Promise<wire.Session>;
+  updateSettings(patch: wire.SettingsPatch): Promise<wire.Settings>;
+  agents(): Promise<wire.AgentList>;
+  models(agent: wire.NewAgent): Promise<wire.ModelList>;
+  addAgent(agent: wire.NewAgent): Promise<wire.AgentInfo>;
+  removeAgent(id: string): Promise<void>;
+  threads(query?: { q?: string; cursor?: string; limit?: number }): Promise<wire.ThreadList>;
+  createThread(body: wire.NewThread): Promise<wire.Thread>;
+  thread(id: string, query?: { before?: string; limit?: number }): Promise<wire.Thread>;
+  updateThread(id: string, patch: wire.ThreadPatch): Promise<void>;
+  deleteThread(id: string): Promise<void>;
+  send(threadId: string, message: wire.NewMessage): Promise<wire.MessageAccepted>;
+  withdraw(threadId: string, messageId: string): Promise<void>;
+  interrupt(threadId: string): Promise<void>;
+  answer(askId: string, answer: wire.ApprovalAnswer): Promise<wire.AskSettled>;
+  tools(): Promise<wire.ToolList>;
+  call(threadId: string, call: wire.NewCall): Promise<wire.MessageAccepted>;
+  calls(threadId: string): Promise<wire.CallList>;
+  blob(threadId: string, hash: string): Promise<string>;
+  viewSource(threadId: string, viewId: string): Promise<string>;
+  createFrame(threadId: string, request: wire.FrameRequest): Promise<wire.Frame>;
+  allowances(): Promise<wire.AllowanceList>;
+  revokeAllowance(tool: string): Promise<void>;
+}
+
+export function createApi(options: ApiOptions): Api {
+  async function text(method: string, route: string, body?: object): Promise<string> {
+    const init: RequestInit = body
+      ? { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) }
+      : { method };
+    let response: Response;
+    let answer: string;
+    try {
+      response = await (options.fetch ?? fetch)(new URL(`api/${route}`, options.baseUrl), init);
+      answer = await response.text();
+    } catch {
+      throw new ApiError(0, "unreachable", "Sidelight cannot be reached. Check your connection, and that it is running.");
+    }
+    if (response.ok) return answer;
+    if (response.status === 401) options.onSignedOut?.();
+    throw refusal(response.status, answer);
+  }
+
+  const json = async <T>(method: string, route: string, body?: object): Promise<T> =>
+    JSON.parse(await text(method, route, body)) as T;
+  const nothing = async (method: string, route: string, body?: object): Promise<void> =>
+    void (await text(method, route, body));
+
+  return {
+    signIn: (body) => nothing("POST", "login", body),
+    signOut: () => nothing("POST", "logout"),
+    session: () => json("GET", "session"),
+    updateSettings: (patch) => json("PATCH", "settings", patch),
+    agents: () => json("GET", "agents"),
+    models: (agent) => json("POST", "agents/models", agent),
+    addAgent: (agent) => json("POST", "agents", agent),
+    removeAgent: (id) => nothing("DELETE", path`agents/${id}`),
+    threads: (query) => json("GET", `threads${search(query)}`),
+    createThread: (body) => json("POST", "threads", body),
+    thread: (id, query) => json("GET", path`threads/${id}` + search(query)),
+    updateThread: (id, patch) => nothing("PATCH", path`threads/${id}`, patch),
+    deleteThread: (id) => nothing("DELETE", path`threads/${id}`),
+    send: (threadId, message) => json("POST", path`threads/${threadId}/messages`, message),
+    withdraw: (threadId, messageId) => nothing("DELETE", path`threads/${threadId}/queue/${messageId}`),
+    interrupt: (threadId) => nothing("POST", path`threads/${threadId}/interrupt`),
+    answer: (askId, answer) => json("POST", path`asks/${askId}/answer`, answer),
+    tools: () => json("GET", "tools"),
+    call: (threadId, call) => json("POST", path`threads/${threadId}/calls`, call),
+    calls: (threadId) => json("GET", path`threads/${threadId}/calls`),
+    blob: (threadId, hash) => text("GET", path`threads/${threadId}/blobs/${hash}`),
+    viewSource: (threadId, viewId) => text("GET", path`threads/${threadId}/views/${viewId}/source`),
+    createFrame: (threadId, request) => json("POST", path`threads/${threadId}/frames`, request),
+    allowances: () => json("GET", "allowances"),
+    revokeAllowance: (tool) => nothing("DELETE", path`allowances/${tool}`),
+  };
+}
+
+function path(literals: TemplateStringsArray, ...segments: string[]): string {
+  return String.raw(literals, ...segments.map(encodeURIComponent));
+}
+
+function search(query: Record<string, string | number | undefined> = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return pairs.length > 0 ? `?${new URLSearchParams(pairs).toString()}` : "";
+}
+
+function refusal(status: number, body: string): ApiError {
+  try {
+    const { error } = JSON.parse(body) as wire.ErrorBody;
+    if (typeof error.message === "string") return new ApiError(status, error.code, error.message);
+  } catch {
+    // A proxy in front of the server answers in its own format.
+  }
+  return new ApiError(status, "unexpected_answer", `The server answered with status ${status}. Try again in a moment.`);
+}
