@@ -1,0 +1,74 @@
+/** What a host and a frame agree on: the MCP Apps messages in use, and Sidelight's own. See docs/views.md. */
+
+import { isRecord, type Params } from "./rpc.ts";
+
+export const PROTOCOL_VERSION = "2026-01-26";
+
+export const INITIALIZE = "ui/initialize";
+export const INITIALIZED = "ui/notifications/initialized";
+export const SIZE_CHANGED = "ui/notifications/size-changed";
+export const HOST_CONTEXT_CHANGED = "ui/notifications/host-context-changed";
+export const UPDATE_MODEL_CONTEXT = "ui/update-model-context";
+export const OPEN_LINK = "ui/open-link";
+export const MESSAGE = "ui/message";
+export const REQUEST_DISPLAY_MODE = "ui/request-display-mode";
+export const TEARDOWN = "ui/resource-teardown";
+export const LOG = "notifications/message";
+export const PING = "ping";
+
+export const READY = "sidelight/notifications/ready";
+export const USED = "sidelight/notifications/used";
+export const PREVIEW_HTML = "sidelight/notifications/preview-html";
+export const READ_CONTEXT = "sidelight/read-context";
+export const RELOAD = "sidelight/reload";
+
+export const MAX_TITLE_CHARS = 200;
+export const MAX_DIGEST_CHARS = 12_000;
+export const MAX_ERROR_CHARS = 500;
+export const MAX_ERRORS = 20;
+
+export type Theme = "light" | "dark";
+
+/** `pip` is the side panel. */
+export type DisplayMode = "inline" | "pip" | "fullscreen";
+
+/** What a frame needs before the handshake. It travels as JSON in the frame's `name`. */
+export interface Launch {
+  hostOrigin: string;
+  /** Sent back as `sidelightNonce` beside `jsonrpc`. It stands in for the origin of an opaque frame. */
+  nonce: string;
+  theme: Theme;
+  /** The height of a page that fills its frame. */
+  fillHeight: number;
+  maxHeight: number;
+}
+
+/** What a page shows now. */
+export interface PageContext {
+  title?: string;
+  digest: string;
+}
+
+/** Cuts to `max` UTF-16 units, never inside a surrogate pair: the server refuses JSON that holds half of one. */
+export function clip(text: string, max: number): string {
+  const cut = text.length > max ? `${text.slice(0, max - 1).replace(/\p{Surrogate}$/u, "")}…` : text;
+  return cut.replace(/\p{Surrogate}/gu, "\uFFFD");
+}
+
+/** The text blocks of an MCP `content` array. */
+export function textOf(content: unknown): string {
+  const blocks: unknown[] = Array.isArray(content) ? content.slice(0, 100) : [content];
+  return blocks.flatMap((block) => (isRecord(block) && typeof block.text === "string" ? [block.text] : [])).join("\n");
+}
+
+export function encodeContext({ title, digest }: PageContext): Params {
+  return { content: [{ type: "text", text: digest }], structuredContent: { title } };
+}
+
+export function decodeContext({ content, structuredContent }: Params): PageContext {
+  const title = isRecord(structuredContent) ? structuredContent.title : undefined;
+  return {
+    title: typeof title === "string" && title !== "" ? clip(title, MAX_TITLE_CHARS) : undefined,
+    digest: clip(textOf(content), MAX_DIGEST_CHARS),
+  };
+}

@@ -1,0 +1,86 @@
+import { SIZE_CHANGED } from "../dialect.ts";
+import type { Host } from "./connect.ts";
+import { HeightFollower, type Measure } from "./follower.ts";
+import { onPageChange, throttle } from "./watch.ts";
+
+const MEASURE_EVERY_MS = 30;
+const RETURN_INLINE_MS = 200;
+/** Overflow up to this is taken for the margins around a `100vh` page, which need no scrollbar. */
+const MARGIN_SLACK = 48;
+
+/** Reports the content's height, now and as it changes, while the frame is inline. */
+export function reportSize({ peer, launch, context }: Host): void {
+  const root = document.documentElement;
+  const measure = measurer(root, launch.fillHeight);
+  // A scrollbar that came and went would change the width, and with it the height.
+  const showScrollbar = (shown: boolean): void => {
+    const width = shown ? "thin" : "none";
+    if (root.style.scrollbarWidth !== width) root.style.scrollbarWidth = width;
+  };
+  let content = 0;
+  const follower = new HeightFollower(
+    {
+      measure() {
+        const now = measure();
+        content = now.content;
+        return now;
+      },
+      requestHeight(height) {
+        showScrollbar(content - Math.min(height, launch.maxHeight) > MARGIN_SLACK);
+        peer.notify(SIZE_CHANGED, { height });
+      },
+    },
+    launch.fillHeight,
+  );
+
+  let following = context.displayMode === "inline";
+  let resume: ReturnType<typeof setTimeout> | undefined;
+  const check = (): void => {
+    if (following) follower.check();
+  };
+  context.addEventListener("change", () => {
+    clearTimeout(resume);
+    if (context.displayMode !== "inline") {
+      following = false;
+      follower.reset();
+      showScrollbar(true);
+    } else if (!following) {
+      // The message can arrive before the frame has its inline size again.
+      resume = setTimeout(() => {
+        following = true;
+        check();
+      }, RETURN_INLINE_MS);
+    }
+  });
+
+  const checkSoon = throttle(check, MEASURE_EVERY_MS);
+  new ResizeObserver(checkSoon).observe(root);
+  addEventListener("resize", checkSoon);
+  onPageChange(checkSoon);
+  showScrollbar(!following);
+  check();
+}
+
+function measurer(root: HTMLElement, fillHeight: number): () => Measure {
+  // What overflows the root, such as a positioned menu, can be measured only while it does not fit.
+  let overflow = { flow: 0, extent: 0 };
+  return () => {
+    const flow = root.getBoundingClientRect().height;
+    if (root.scrollHeight > Math.max(root.clientHeight, flow + 1)) overflow = { flow, extent: root.scrollHeight };
+    const extent = overflow.flow === flow ? overflow.extent : 0;
+    const content = Math.max(flow, extent, isAllPositioned() ? fillHeight : 0);
+    return { frameWidth: innerWidth, frameHeight: innerHeight, content };
+  };
+}
+
+/** True if all that shows is out of the flow, as a full-window canvas is. */
+function isAllPositioned(): boolean {
+  let found = false;
+  for (const child of document.body?.children ?? []) {
+    const { display, position } = getComputedStyle(child);
+    if (display === "none") continue;
+    if (position !== "absolute" && position !== "fixed") return false;
+    found = true;
+  }
+  return found;
+}

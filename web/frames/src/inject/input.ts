@@ -1,0 +1,28 @@
+import { REQUEST_DISPLAY_MODE, USED } from "../dialect.ts";
+import { type Host, HOST_TIMEOUT_MS } from "../guest/connect.ts";
+
+const USED_EVERY_MS = 500;
+
+/** The host sees no event inside a frame, so this tells it of those that it needs. */
+export function relayInput({ peer, context }: Host): void {
+  let usedAt = -Infinity;
+  const noteUse = (event: Event): void => {
+    if (!event.isTrusted || event.timeStamp - usedAt < USED_EVERY_MS) return;
+    usedAt = event.timeStamp;
+    peer.notify(USED);
+  };
+  for (const type of ["pointerdown", "keydown", "input"]) addEventListener(type, noteUse, true);
+
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.defaultPrevented || context.displayMode !== "fullscreen") return;
+    if (document.querySelector("dialog:modal")) return;
+    peer.request(REQUEST_DISPLAY_MODE, { mode: "inline" }, HOST_TIMEOUT_MS).catch(() => {});
+  });
+
+  // A page that focuses its first field as it loads would take the keyboard from someone typing a message.
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called with the element as `this`
+  const focus = HTMLElement.prototype.focus;
+  HTMLElement.prototype.focus = function (options) {
+    if (document.hasFocus() || navigator.userActivation?.isActive) focus.call(this, options);
+  };
+}

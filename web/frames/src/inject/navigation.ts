@@ -1,0 +1,42 @@
+import { OPEN_LINK, RELOAD } from "../dialect.ts";
+import { type Host, HOST_TIMEOUT_MS } from "../guest/connect.ts";
+import type { Params } from "../rpc.ts";
+
+/** The browser blocks every way out of a view and leaves an error page, so honest attempts go to the host instead. */
+export function routeNavigation({ peer }: Host): void {
+  const ask = (method: string, params: Params): void => {
+    peer.request(method, params, HOST_TIMEOUT_MS).catch(() => {});
+  };
+  const openLink = (url: string): void => {
+    if (/^https?:\/\//i.test(url.trim())) ask(OPEN_LINK, { url: url.trim() });
+  };
+
+  const followLink = (event: MouseEvent): void => {
+    const link = event.composedPath().find((node) => node instanceof Element && node.matches("a[href], area[href]"));
+    const href = (link as Element | undefined)?.getAttribute("href");
+    if (typeof href !== "string" || event.defaultPrevented || /^\s*(#|javascript:)/i.test(href)) return;
+    event.preventDefault();
+    if (event.isTrusted && event.button < 2) openLink(href);
+  };
+  addEventListener("click", followLink);
+  addEventListener("auxclick", followLink);
+
+  window.open = (url) => {
+    openLink(String(url));
+    return null;
+  };
+
+  // On the window, so that the page's own handlers have run.
+  addEventListener("submit", (event) => {
+    const method = event.submitter?.getAttribute("formmethod") ?? (event.target as Element).getAttribute("method");
+    if (method?.toLowerCase() !== "dialog") event.preventDefault();
+  });
+
+  // "Play again" is often `location.reload()`, and by then the signed address has expired.
+  const { navigation } = window as { navigation?: EventTarget };
+  navigation?.addEventListener("navigate", (event) => {
+    if ((event as { navigationType?: string }).navigationType !== "reload") return;
+    event.preventDefault();
+    ask(RELOAD, {});
+  });
+}
