@@ -1,0 +1,47 @@
+import type { Token, Tokens } from "marked";
+import { type ReactNode, useRef } from "react";
+import { CopyButton } from "../ui/CopyButton";
+
+interface TableProps {
+  table: Tokens.Table;
+  render: (tokens: Token[]) => ReactNode;
+}
+
+export function Table({ table, render }: TableProps): ReactNode {
+  const element = useRef<HTMLTableElement>(null);
+  return (
+    <div className="markdown-table">
+      <div className="markdown-table-scroll" role="group" aria-label="Table" tabIndex={0}>
+        <table ref={element}>
+          <thead>
+            <tr>
+              {table.header.map(({ tokens, align }, column) => (
+                <th key={column} scope="col" data-align={align ?? undefined}>
+                  {render(tokens)}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {table.rows.map((cells, row) => (
+              <tr key={row}>
+                {cells.map(({ tokens, align }, column) => (
+                  <td key={column} data-align={align ?? undefined}>
+                    {render(tokens)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <CopyButton label="Copy table" getText={() => tabSeparated(element.current)} />
+    </div>
+  );
+}
+
+/** What a spreadsheet takes as cells. Copying the whole message gives the Markdown. */
+function tabSeparated(table: HTMLTableElement | null): string {
+  const cellText = (cell: HTMLElement): string => cell.innerText.replace(/\s+/g, " ").trim();
+  return [...(table?.rows ?? [])].map(({ cells }) => [...cells].map(cellText).join("\t")).join("\n");
+}
