@@ -1,0 +1,143 @@
+import type { CallState, ToolPart } from "@sidelight/client";
+import { type ReactNode, useRef, useState } from "react";
+import { Button } from "../ui/Button";
+import { CardHeader } from "./CardHeader";
+import { ErrorNotice, LinkNotice, SiteNotice } from "./Notices";
+import { usePlacement } from "./placement";
+import { SourcePane } from "./SourcePane";
+import { Failure, Progress, SiteGate } from "./StandIns";
+import { usePreview } from "./usePreview";
+import { useView } from "./useView";
+import "./views.css";
+
+const UNDER_WAY: CallState[] = ["streaming", "pending", "waiting", "running"];
+const PROGRESS_HEIGHT = 96;
+const MESSAGE_HEIGHT = 184;
+const SOURCE_HEIGHT = 320;
+
+interface ViewCardProps {
+  threadId: string;
+  part: ToolPart;
+}
+
+/** A view, from the first characters that the model writes to the live page. */
+export function ViewCard({ threadId, part }: ViewCardProps): ReactNode {
+  return part.view || UNDER_WAY.includes(part.state) ? <Card threadId={threadId} part={part} /> : null;
+}
+
+/** The frames' containers must keep their place in this tree: an iframe that moves loads again. */
+function Card({ threadId, part }: ViewCardProps): ReactNode {
+  const { view } = part;
+  const slot = useRef<HTMLDivElement>(null);
+  const card = useRef<HTMLElement>(null);
+  const previewLayer = useRef<HTMLDivElement>(null);
+  const liveLayer = useRef<HTMLDivElement>(null);
+  const [collapsed, setCollapsed] = useState(false);
+  const [showsSource, setShowsSource] = useState(false);
+
+  const placement = usePlacement(view?.id, card);
+  const { mode } = placement;
+  const { surface, state } = useView({
+    threadId,
+    view,
+    slot,
+    container: liveLayer,
+    mode,
+    returnInline: placement.shrink,
+  });
+  const phase = state?.phase;
+
+  // Until its first frame has loaded, a new view keeps the size and the picture that it had while it was written.
+  const [isNew, setIsNew] = useState(!view);
+  if (isNew && (phase === "ready" || phase === "failed" || view?.url)) setIsNew(false);
+  const preview = usePreview({ threadId, container: previewLayer, text: part.partialArguments, wanted: isNew });
+
+  const givenTitle = typeof part.arguments.title === "string" ? part.arguments.title : "";
+  const title = view?.title || preview.title || givenTitle || "View";
+  const status = view ? "Loading…" : writingStatus(part.state, preview.inScript);
+  const isInline = mode === "inline";
+  const isHidden = collapsed && isInline;
+  const isGated = view?.url !== undefined && phase === "unmounted";
+
+  let height = state?.height ?? 0;
+  if (isNew) height = preview.showing ? preview.height : PROGRESS_HEIGHT;
+  if (isGated || phase === "failed") height = MESSAGE_HEIGHT;
+  if (showsSource) height = Math.max(height, SOURCE_HEIGHT);
+
+  let standIn: ReactNode;
+  if (view?.url && isGated) standIn = <SiteGate url={view.url} onLoad={() => surface?.loadOnRequest()} />;
+  else if (phase === "failed") standIn = <Failure cause={state?.failure} onRetry={() => surface?.loadOnRequest()} />;
+  else if (phase !== "ready" && !(isNew && preview.showing)) standIn = <Progress label={status} />;
+
+  return (
+    <div className="view-slot" ref={slot} style={{ height: placement.heldHeight }}>
+      {mode === "pip" && (
+        <div className="view-away">
+          <span>
+            <strong>{title}</strong> is pinned at the side
+          </span>
+          <Button size="sm" variant="ghost" onClick={placement.togglePin}>
+            Bring back
+          </Button>
+        </div>
+      )}
+      {mode === "fullscreen" && <div className="view-backdrop" onClick={placement.shrink} />}
+      <section
+        className="view-card"
+        ref={card}
+        role={mode === "fullscreen" ? "dialog" : "group"}
+        aria-modal={mode === "fullscreen" || undefined}
+        aria-label={`View: ${title}`}
+        aria-busy={isNew || phase === "loading"}
+        data-mode={mode}
+        data-site={view?.url ? "" : undefined}
+        data-phase={phase ?? "writing"}
+      >
+        <CardHeader
+          title={title}
+          view={view}
+          status={isNew && preview.showing ? status : undefined}
+          placement={placement}
+          collapsed={isHidden}
+          showsSource={showsSource}
+          onCollapse={() => setCollapsed(!collapsed)}
+          onSource={() => {
+            setShowsSource(!showsSource || isHidden);
+            setCollapsed(false);
+          }}
+        />
+        <div className="view-body" data-collapsed={isHidden || undefined} inert={isHidden}>
+          <div className="view-stage" style={{ height: isInline ? height : undefined }}>
+            <div
+              className="view-layer view-preview"
+              ref={previewLayer}
+              data-shown={preview.showing || undefined}
+              style={{ height: isInline ? preview.height : undefined }}
+              inert
+            />
+            <div
+              className="view-layer view-live"
+              ref={liveLayer}
+              data-shown={phase === "ready" || undefined}
+              style={{ height: isInline ? state?.height : undefined }}
+              inert={phase !== "ready" || showsSource}
+            />
+            {standIn}
+            {view && showsSource && <SourcePane threadId={threadId} viewId={view.id} />}
+          </div>
+          {state?.link && <LinkNotice url={state.link} onClose={() => surface?.dismissLink()} />}
+          {view?.url && phase === "ready" && <SiteNotice url={view.url} />}
+          {state && state.errors.length > 0 && (
+            <ErrorNotice threadId={threadId} title={title} errors={state.errors} beforeDraft={placement.shrink} />
+          )}
+        </div>
+      </section>
+    </div>
+  );
+}
+
+function writingStatus(state: CallState, inScript: boolean): string {
+  if (state === "waiting") return "Waiting for approval";
+  if (state !== "streaming") return "Loading…";
+  return inScript ? "Writing the script…" : "Writing…";
+}

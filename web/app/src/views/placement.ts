@@ -1,0 +1,70 @@
+import { Store } from "@sidelight/client";
+import type { DisplayMode } from "@sidelight/frames/dialect";
+import { type RefObject, useCallback, useLayoutEffect, useState } from "react";
+import { useSelected, useStore } from "../ui/useStore";
+
+const PINNED_WIDTH = "clamp(360px, 36vw, 720px)";
+
+const wideWindow = matchMedia("(min-width: 1024px)");
+const hasRoomToPin = new Store(wideWindow.matches);
+wideWindow.addEventListener("change", () => hasRoomToPin.set(wideWindow.matches));
+
+const pinnedView = new Store<string | undefined>(undefined);
+
+export interface Placement {
+  mode: DisplayMode;
+  canPin: boolean;
+  /** The room to keep in the thread while the card is enlarged, so that nothing behind it moves. */
+  heldHeight?: number;
+  togglePin: () => void;
+  enlarge: () => void;
+  shrink: () => void;
+}
+
+/** Where a card is: in the thread, at the side, or over everything. Only CSS puts it there. */
+export function usePlacement(viewId: string | undefined, card: RefObject<HTMLElement | null>): Placement {
+  const canPin = useStore(hasRoomToPin);
+  const pinned = useSelected(pinnedView, (id) => id !== undefined && id === viewId) && canPin;
+  const [heldHeight, setHeldHeight] = useState<number>();
+  const enlarged = heldHeight !== undefined;
+  const shrink = useCallback(() => setHeldHeight(undefined), []);
+
+  useLayoutEffect(() => {
+    if (!pinned) return undefined;
+    const { style } = document.documentElement;
+    style.setProperty("--pinned-width", PINNED_WIDTH);
+    return () => void style.removeProperty("--pinned-width");
+  }, [pinned]);
+
+  useLayoutEffect(() => {
+    if (!enlarged || !card.current) return undefined;
+    const closeOnEscape = (event: KeyboardEvent): void => {
+      if (event.key !== "Escape" || event.defaultPrevented) return;
+      event.preventDefault();
+      shrink();
+    };
+    const silenced = surroundings(card.current.parentElement).filter((element) => !element.inert);
+    for (const element of silenced) element.inert = true;
+    addEventListener("keydown", closeOnEscape, true);
+    return () => {
+      for (const element of silenced) element.inert = false;
+      removeEventListener("keydown", closeOnEscape, true);
+    };
+  }, [enlarged, card, shrink]);
+
+  return {
+    mode: enlarged ? "fullscreen" : pinned ? "pip" : "inline",
+    canPin,
+    heldHeight,
+    togglePin: () => pinnedView.set(pinned ? undefined : viewId),
+    enlarge: () => setHeldHeight(card.current?.parentElement?.offsetHeight ?? 0),
+    shrink,
+  };
+}
+
+/** Everything in the page that is neither inside `element` nor around it. */
+function surroundings(element: HTMLElement | null): HTMLElement[] {
+  if (!element?.parentElement || element === document.body) return [];
+  const siblings = [...element.parentElement.children].filter((other) => other !== element);
+  return [...siblings.filter((other) => other instanceof HTMLElement), ...surroundings(element.parentElement)];
+}
