@@ -1,0 +1,152 @@
+//! One turn of the loop: ask the model, run its calls, and ask again until it makes none.
+
+use std::time::Duration;
+
+use sidelight_protocol::Problem;
+use sidelight_threads::{Exchange, PastCall, Step, ToolRequest, ToolSpec, Turn};
+
+use super::retry::Retries;
+use super::window::Window;
+use super::{Builtin, prompt};
+use crate::api::{Answer, Call, Cause, Ending, Failure, Fragment, Prompt};
+
+/// Each such answer may cost the whole output limit, so the turn's call limit comes too late.
+const MAX_UNUSABLE_ANSWERS: u32 = 3;
+
+pub struct Conversation<'a> {
+    agent: &'a Builtin,
+    turn: Turn,
+    history: Vec<Exchange>,
+    tools: Vec<ToolSpec>,
+    window: Window,
+}
+
+/// What the person has seen of one answer.
+#[derive(Default)]
+struct Shown {
+    anything: bool,
+    /// The host's id of each call, by its number.
+    call_ids: Vec<String>,
+}
+
+impl<'a> Conversation<'a> {
+    pub async fn load(agent: &'a Builtin, turn: Turn) -> Result<Self, Problem> {
+        let history = turn.history().await?;
+        let tools = if agent.uses_tools { turn.tools().await } else { Vec::new() };
+        let window = Window::new(agent.model.context_window(), agent.model.options().max_output_tokens);
+        Ok(Self { agent, turn, history, tools, window })
+    }
+
+    pub async fn run(mut self) -> Result<(), Problem> {
+        let mut unusable_answers = 0;
+        loop {
+            let (answer, shown) = self.ask().await?;
+            let Answer { text, calls, ending, note, .. } = answer;
+            if shown.anything {
+                self.turn.end_step(note.clone());
+            }
+            if calls.is_empty() && !matches!(ending, Ending::MalformedCall) {
+                return self.conclude(&text, &ending);
+            }
+
+            let is_usable = calls.iter().any(|call| call.arguments.is_ok());
+            unusable_answers = if is_usable { 0 } else { unusable_answers + 1 };
+            let calls = self.run_calls(calls, &shown.call_ids).await?;
+            self.history.push(Exchange::Step(Step::new(text, calls, note)));
+            if unusable_answers == MAX_UNUSABLE_ANSWERS {
+                return Err(gave_up(&ending));
+            }
+            if matches!(ending, Ending::MalformedCall) {
+                let cause = "The model wrote a tool call that could not be read.";
+                self.turn.retrying(unusable_answers + 1, MAX_UNUSABLE_ANSWERS, Duration::ZERO, cause);
+                self.history.push(Exchange::User(prompt::MALFORMED_CALL.to_owned()));
+            }
+        }
+    }
+
+    /// A request is repeated only while nothing of its answer has been shown.
+    async fn ask(&mut self) -> Result<(Answer, Shown), Problem> {
+        let mut retries = Retries::new(self.agent.max_retries);
+        loop {
+            let mut shown = Shown::default();
+            let (system, start) = self.fit()?;
+            let failure = match self.stream(&system, &self.history[start..], &mut shown).await {
+                Ok(answer) => return Ok((answer, shown)),
+                Err(failure) if shown.anything => return Err(failure.into()),
+                Err(failure) => failure,
+            };
+            match failure.cause {
+                Cause::Transient(asked_for) => retries.wait(&self.turn, failure, asked_for).await?,
+                Cause::PromptTooLong if self.window.shrink(&self.history, start) => {
+                    retries.wait(&self.turn, failure, Some(Duration::ZERO)).await?;
+                }
+                Cause::ToolsUnsupported if !self.tools.is_empty() => self.tools.clear(),
+                _ => return Err(failure.into()),
+            }
+        }
+    }
+
+    /// The system prompt, and where the history that fits beside it starts.
+    fn fit(&self) -> Result<(String, usize), Problem> {
+        let mut system = prompt::system(&self.tools, self.agent.instructions.as_deref());
+        let start = self.window.start(&system, &self.tools, &self.history)?;
+        if start > 0 {
+            system += prompt::HISTORY_CUT;
+        }
+        Ok((system, start))
+    }
+
+    async fn stream(&self, system: &str, history: &[Exchange], shown: &mut Shown) -> Result<Answer, Failure> {
+        let turn = &self.turn;
+        let prompt = Prompt { thread_id: turn.thread_id(), system, tools: &self.tools, history };
+        let watched = turn.clone();
+        let mut stream = self.agent.model.stream(&prompt, move || watched.still_working())?;
+        while let Some(fragment) = stream.next().await? {
+            shown.anything = true;
+            match fragment {
+                Fragment::Text(text) => turn.text(&text).await,
+                Fragment::Reasoning(text) => turn.reasoning(&text).await,
+                Fragment::CallStarted { name } => shown.call_ids.push(turn.start_call(&name)),
+                Fragment::Arguments { call, json } => turn.call_arguments(&shown.call_ids[call], &json).await,
+            }
+        }
+        let answer = stream.finish().await?;
+        turn.add_usage(answer.usage);
+        match answer.ending {
+            Ending::Failed(failure) => Err(failure),
+            _ => Ok(answer),
+        }
+    }
+
+    async fn run_calls(&self, calls: Vec<Call>, ids: &[String]) -> Result<Vec<PastCall>, Problem> {
+        let request = |call: &Call| ToolRequest::new(&ids[call.number], &call.name, call.arguments.clone());
+        let results = self.turn.call_tools(calls.iter().map(request).collect()).await?;
+        let past = |(call, result): (Call, _)| {
+            PastCall::new(&ids[call.number], call.name, call.arguments.unwrap_or_default(), result)
+        };
+        Ok(calls.into_iter().zip(results).map(past).collect())
+    }
+
+    fn conclude(&self, text: &str, ending: &Ending) -> Result<(), Problem> {
+        // After a view, a model may well have nothing to add.
+        let follows_calls = matches!(self.history.last(), Some(Exchange::Step(_)));
+        match ending {
+            Ending::OutputLimit => Err(Problem::new(
+                "output_limit_reached",
+                "The answer was cut off at the model's output limit. Ask it to go on, or raise `max_output_tokens`.",
+            )),
+            _ if text.trim().is_empty() && !follows_calls => {
+                Err(Problem::new("model_answer_empty", "The model ended without an answer. Try again."))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn gave_up(ending: &Ending) -> Problem {
+    let (code, fault, advice) = match ending {
+        Ending::OutputLimit => ("output_limit_reached", "cut off", "Ask for less, or raise `max_output_tokens`."),
+        _ => ("model_calls_malformed", "malformed", "Try again, or pick a stronger model."),
+    };
+    Problem::new(code, format!("The model's tool calls were {fault} {MAX_UNUSABLE_ANSWERS} times in a row. {advice}"))
+}

@@ -1,0 +1,22 @@
+//! The agent registry, and the built-in loop over model APIs.
+//!
+//! `api` speaks to a model service and holds all use of rig. `builtin` is the loop, and knows no wire format.
+
+mod api;
+mod builtin;
+mod discover;
+mod registry;
+mod settings;
+mod setup;
+mod vendor;
+
+pub use discover::{Found, discover};
+pub use registry::{AgentFactory, Registry, RegistryError, SettingError};
+pub use setup::{list_models, try_agent};
+
+/// A fixed seed, so that a failure repeats.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 128, rng_seed: RngSeed::Fixed(7410), failure_persistence: None, ..Config::default() }
+}
