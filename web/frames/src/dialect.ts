@@ -23,9 +23,12 @@ export const READ_CONTEXT = "sidelight/read-context";
 export const RELOAD = "sidelight/reload";
 
 export const MAX_TITLE_CHARS = 200;
-export const MAX_DIGEST_CHARS = 12_000;
+export const MAX_DIGEST_CHARS = 8000;
 export const MAX_ERROR_CHARS = 500;
 export const MAX_ERRORS = 20;
+export const MIN_HEIGHT = 60;
+export const MAX_HEIGHT = 2000;
+const DEFAULT_HEIGHT = 360;
 
 export type Theme = "light" | "dark";
 
@@ -40,13 +43,16 @@ export interface Launch {
   theme: Theme;
   /** The height of a page that fills its frame. */
   fillHeight: number;
-  maxHeight: number;
 }
 
 /** What a page shows now. */
 export interface PageContext {
   title?: string;
   digest: string;
+}
+
+export function clampHeight(height: number = DEFAULT_HEIGHT): number {
+  return Math.min(MAX_HEIGHT, Math.max(MIN_HEIGHT, Math.round(height)));
 }
 
 /** Cuts to `max` UTF-16 units, never inside a surrogate pair: the server refuses JSON that holds half of one. */

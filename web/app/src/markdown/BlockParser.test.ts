@@ -153,3 +153,9 @@ test.each(["from $3m to $5m", "~5 minutes (~300 s), or 1~2 or 3~4", "<script>ale
   "%j stays plain text",
   (text) => expect(outline(new BlockParser().parse(text, false))).toBe(text),
 );
+
+test("the runaway output of a stuck model is bounded before it can freeze the page", () => {
+  const drawn = (text: string) => outline(new BlockParser().parse(text, true));
+  expect(drawn(`a${" ".repeat(500_000)}b`)).toHaveLength(202);
+  expect(drawn("*a ".repeat(20_000))).not.toContain("<em>");
+});

@@ -4,6 +4,8 @@ import { mend } from "./mend";
 
 /** Enough of a line to tell that it does not continue the list, quote or code above it. */
 const DECIDED = /^.*\n|^.{16}/;
+/** Models sometimes pad a table without end, and the lexer's time grows with the square of such a run. */
+const RUNAWAY_SPACES = /( {200}) +/g;
 
 /**
  * Parses a text that grows. Blocks that nothing later can change are kept, as the same objects, so that they are
@@ -24,7 +26,7 @@ export class BlockParser {
 
   /** With `streaming`, markup that is still open at the end is closed or held back. */
   parse(text: string, streaming: boolean): MarkedToken[] {
-    const source = text.replace(/\r\n?/g, "\n");
+    const source = text.replace(/\r\n?/g, "\n").replace(RUNAWAY_SPACES, "$1");
     if (!source.startsWith(this.#settledText)) this.#forget();
 
     let tail = source.slice(this.#settledText.length);

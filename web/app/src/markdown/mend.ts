@@ -8,6 +8,8 @@ const OPEN_ROW = /\n[ \t>]*\|? *$/;
 const INLINE_MARKUP = /\\.?|`+|\*+|_+|~~?|!?\[|\](?:\((?:[^()\n]|\([^()\n]*\))*(?:\)|(?:\([^()\n]*)?$))?/gs;
 /** Inline markup cannot reach across these. */
 const INLINE_BOUNDARY = /\n[ \t>]*(?:\n|[-*+] |\d+[.)] |#{1,6} |\|)/g;
+/** More than this is not formatting, and closing it all would nest without end. */
+const MAX_OPEN = 8;
 const WORD = /[\p{L}\p{N}]/u;
 
 /** Closes, or holds back, the markup left open at the end of a text that is still being written. */
@@ -58,6 +60,7 @@ function closeInline(text: string): string {
   };
 
   for (const { 0: marker, index: at } of text.matchAll(INLINE_MARKUP)) {
+    if (open.length > MAX_OPEN) return text;
     const end = at + marker.length;
     const atEnd = end === text.length;
     const innermost = open.at(-1);

@@ -4,7 +4,6 @@ import { INVALID_PARAMS, type Params, RpcError } from "@sidelight/frames/rpc";
 import { describeError } from "../api";
 import { AppBridge, type HostContext } from "./frame/AppBridge";
 import { createFrame, hasGesture, type SandboxedFrame } from "./frame/element";
-import { fillHeight, MAX_HEIGHT } from "./heights";
 import { webAddress } from "./links";
 
 const LOAD_TIMEOUT_MS = 20_000;
@@ -78,7 +77,7 @@ export class PageFrame {
 
   async #open(): Promise<void> {
     const { container, session, threadId, view } = this.spec;
-    const launch = { theme: this.context.theme, fillHeight: fillHeight(view.height), maxHeight: MAX_HEIGHT };
+    const launch = { theme: this.context.theme, fillHeight: dialect.clampHeight(view.height) };
     const frame = await createFrame({ session, threadId, viewId: view.id, title: view.title, launch });
     if (!this.#events) return;
     this.#element = frame.element;
@@ -100,7 +99,6 @@ export class PageFrame {
       hostVersion: session.version,
       capabilities: CAPABILITIES,
       context: this.context,
-      maxHeight: MAX_HEIGHT,
       onHeight: (height) => this.#events?.height(height),
       onFlood: () => {
         const limit = session.limits.frameMessagesPerSecond;

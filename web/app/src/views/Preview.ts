@@ -1,9 +1,8 @@
 import { type Session, Store } from "@sidelight/client";
-import { clip, MAX_TITLE_CHARS, PREVIEW_HTML, READY, type Theme } from "@sidelight/frames/dialect";
+import { clampHeight, clip, MAX_TITLE_CHARS, PREVIEW_HTML, READY, type Theme } from "@sidelight/frames/dialect";
 import { ArgumentDecoder } from "./ArgumentDecoder";
 import { AppBridge } from "./frame/AppBridge";
 import { createFrame } from "./frame/element";
-import { clampHeight, fillHeight, MAX_HEIGHT } from "./heights";
 
 export interface PreviewState {
   title: string;
@@ -14,7 +13,7 @@ export interface PreviewState {
   inScript: boolean;
 }
 
-export const NO_PREVIEW: PreviewState = { title: "", showing: false, height: fillHeight(undefined), inScript: false };
+export const NO_PREVIEW: PreviewState = { title: "", showing: false, height: clampHeight(), inScript: false };
 
 const SCRIPT_TAG = /<\/?script/gi;
 
@@ -82,17 +81,16 @@ export class Preview {
 
   async #open(): Promise<void> {
     const { session, threadId } = this;
-    const height = fillHeight(Number(this.#fields.height) || undefined);
+    const height = clampHeight(Number(this.#fields.height) || undefined);
     this.#set({ height });
-    const launch = { theme: this.theme, fillHeight: height, maxHeight: MAX_HEIGHT };
+    const launch = { theme: this.theme, fillHeight: height };
     const { element, channel } = await createFrame({ session, threadId, title: "Preview", launch });
     if (this.#closed) return;
     const bridge = new AppBridge(channel, {
       hostVersion: session.version,
       capabilities: {},
       context: { theme: this.theme, displayMode: "inline" },
-      maxHeight: MAX_HEIGHT,
-      onHeight: (reported) => this.#set({ height: clampHeight(reported) }),
+      onHeight: (height) => this.#set({ height }),
       notifications: { [READY]: () => this.#set({ showing: true }) },
     });
     this.#frame = { element, bridge };

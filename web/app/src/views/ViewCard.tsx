@@ -119,7 +119,7 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
               className="view-layer view-live"
               ref={liveLayer}
               data-shown={phase === "ready" || undefined}
-              style={{ height: isInline ? state?.height : undefined }}
+              style={{ height: isInline ? state?.frameHeight : undefined }}
               inert={phase !== "ready" || showsSource}
             />
             {standIn}

@@ -1,14 +1,15 @@
 import { Store, type SurfaceReport, type ViewRef } from "@sidelight/client";
-import { MAX_ERRORS } from "@sidelight/frames/dialect";
+import { clampHeight, MAX_ERRORS } from "@sidelight/frames/dialect";
 import type { HostContext } from "./frame/AppBridge";
-import { clampHeight, fillHeight } from "./heights";
 import { type PageEvents, PageFrame, type PageSpec } from "./PageFrame";
 import type { Registration, Surface } from "./registry";
 import { surfaces } from "./surfaces";
 
 export interface ViewState {
   phase: "unmounted" | "loading" | "ready" | "failed";
+  /** The room that the card gives the page. It stays as it was until the page is ready. */
   height: number;
+  frameHeight: number;
   errors: string[];
   /** Why it failed. */
   failure?: string;
@@ -20,7 +21,8 @@ export interface ViewState {
 const knownHeights = new Map<string, number>();
 
 export function initialState(view: ViewRef): ViewState {
-  return { phase: "unmounted", height: knownHeights.get(view.id) ?? fillHeight(view.height), errors: [] };
+  const height = knownHeights.get(view.id) ?? clampHeight(view.height);
+  return { phase: "unmounted", height, frameHeight: height, errors: [] };
 }
 
 /** A view as the registry and its card know it. It outlives the frames that are mounted for it. */
@@ -63,15 +65,15 @@ export class ViewSurface implements Surface {
   /** Loads the page in a new frame, in place of any that it has. */
   #load(): void {
     void this.#page?.close();
-    this.#set({ phase: "loading", errors: [], failure: undefined, link: undefined });
+    // A page that is sized by its frame must begin the same way each time.
+    const frameHeight = clampHeight(this.spec.view.height);
+    this.#set({ phase: "loading", frameHeight, errors: [], failure: undefined, link: undefined });
     this.#page = new PageFrame(this.spec, this.context, {
       ...this.card,
       ready: () => this.#set({ phase: "ready", failure: undefined }),
       failed: (failure) => this.#set({ phase: "failed", failure }),
-      height: (reported) => {
-        if (this.context.displayMode !== "inline") return;
-        knownHeights.set(this.id, clampHeight(reported));
-        this.#set({ height: clampHeight(reported) });
+      height: (frameHeight) => {
+        if (this.context.displayMode === "inline") this.#set({ frameHeight });
       },
       error: (text) => {
         const { errors } = this.state.get();
@@ -124,6 +126,9 @@ export class ViewSurface implements Surface {
   }
 
   #set(changes: Partial<ViewState>): void {
-    this.state.update((state) => ({ ...state, ...changes }));
+    const state = { ...this.state.get(), ...changes };
+    if (state.phase === "ready") state.height = state.frameHeight;
+    knownHeights.set(this.id, state.height);
+    this.state.set(state);
   }
 }

@@ -1,5 +1,4 @@
 export interface Measure {
-  frameWidth: number;
   frameHeight: number;
   content: number;
 }
@@ -15,8 +14,8 @@ const EPSILON = 0.1;
 
 type State =
   | { kind: "following" }
-  /** The content moved just as the frame did. `grewInVain` if it overflows no less than before. */
-  | { kind: "suspecting" | "probing"; grewInVain: boolean }
+  /** The content moved just as the frame did. `keep` is the height to settle on if that was no accident. */
+  | { kind: "suspecting" | "probing"; keep: number }
   | { kind: "returning"; to: number };
 
 /**
@@ -24,7 +23,7 @@ type State =
  *
  * Content sized in `vh` moves whenever the frame does, and following it would never end. When the two move together,
  * this waits for quiet and asks for one pixel less. If the content moves again, it depends on the frame: it keeps the
- * height if that helped (`min-height: 100vh` around tall content), and otherwise gets `fillHeight`.
+ * height if that helped (`min-height: 100vh` around tall content), and otherwise goes back, to `fillHeight` or more.
  */
 export class HeightFollower {
   readonly #page: Page;
@@ -44,11 +43,16 @@ export class HeightFollower {
     this.#enter({ kind: "following" });
   }
 
+  /** False while it is finding out whether the content depends on the frame. */
+  get isSure(): boolean {
+    return this.#state.kind === "following";
+  }
+
   /** Call it whenever the content or the frame may have changed. */
   check(): void {
     const [last, now, state] = [this.#last, this.#page.measure(), this.#state];
     this.#last = now;
-    if (last?.frameWidth !== now.frameWidth) return this.#follow(now);
+    if (!last) return this.#follow(now);
 
     const resized = now.frameHeight !== last.frameHeight;
     const moved = Math.abs(now.content - last.content) > EPSILON;
@@ -58,10 +62,11 @@ export class HeightFollower {
       if (now.frameHeight === state.to) this.#enter({ kind: "following" });
     } else if (state.kind === "probing") {
       if (!moved) this.#follow(now);
-      else this.#returnTo(state.grewInVain ? this.#fillHeight : now.frameHeight + 1);
+      else this.#returnTo(state.keep);
     } else if (moved) {
-      const grewInVain = now.content - now.frameHeight >= last.content - last.frameHeight - 1;
-      this.#enter({ kind: "suspecting", grewInVain }, QUIET_MS, () => this.#probe(now, grewInVain));
+      const helped = now.content - now.frameHeight < last.content - last.frameHeight - 1;
+      const keep = helped ? now.frameHeight : Math.max(last.frameHeight, this.#fillHeight);
+      this.#enter({ kind: "suspecting", keep }, QUIET_MS, () => this.#probe(now, keep));
     }
   }
 
@@ -70,8 +75,8 @@ export class HeightFollower {
     this.#page.requestHeight(Math.ceil(content));
   }
 
-  #probe(now: Measure, grewInVain: boolean): void {
-    this.#enter({ kind: "probing", grewInVain }, RESIZE_TIMEOUT_MS, () => {
+  #probe(now: Measure, keep: number): void {
+    this.#enter({ kind: "probing", keep }, RESIZE_TIMEOUT_MS, () => {
       // A frame that is off screen hears of no resize, and one at the host's least height gets none.
       this.check();
       if (this.#state.kind === "probing") this.#follow(now);

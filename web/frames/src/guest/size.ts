@@ -1,15 +1,19 @@
-import { SIZE_CHANGED } from "../dialect.ts";
+import { clampHeight, SIZE_CHANGED } from "../dialect.ts";
 import type { Host } from "./connect.ts";
 import { HeightFollower, type Measure } from "./follower.ts";
 import { onPageChange, throttle } from "./watch.ts";
 
 const MEASURE_EVERY_MS = 30;
+const SETTLE_MS = 400;
 const RETURN_INLINE_MS = 200;
 /** Overflow up to this is taken for the margins around a `100vh` page, which need no scrollbar. */
 const MARGIN_SLACK = 48;
 
-/** Reports the content's height, now and as it changes, while the frame is inline. */
-export function reportSize({ peer, launch, context }: Host): void {
+/**
+ * Reports the content's height, now and as it changes, while the frame is inline. Resolves once the frame has the height
+ * that it will keep, or has had time to.
+ */
+export function reportSize({ peer, launch, context }: Host): Promise<void> {
   const root = document.documentElement;
   const measure = measurer(root, launch.fillHeight);
   // A scrollbar that came and went would change the width, and with it the height.
@@ -18,6 +22,7 @@ export function reportSize({ peer, launch, context }: Host): void {
     if (root.style.scrollbarWidth !== width) root.style.scrollbarWidth = width;
   };
   let content = 0;
+  let requested = 0;
   const follower = new HeightFollower(
     {
       measure() {
@@ -26,7 +31,8 @@ export function reportSize({ peer, launch, context }: Host): void {
         return now;
       },
       requestHeight(height) {
-        showScrollbar(content - Math.min(height, launch.maxHeight) > MARGIN_SLACK);
+        requested = clampHeight(height);
+        showScrollbar(content - requested > MARGIN_SLACK);
         peer.notify(SIZE_CHANGED, { height });
       },
     },
@@ -58,7 +64,13 @@ export function reportSize({ peer, launch, context }: Host): void {
   addEventListener("resize", checkSoon);
   onPageChange(checkSoon);
   showScrollbar(!following);
-  check();
+
+  const giveUpAt = performance.now() + SETTLE_MS;
+  return new Promise(function poll(settled) {
+    check();
+    if (!following || (follower.isSure && innerHeight === requested) || performance.now() > giveUpAt) settled();
+    else setTimeout(poll, MEASURE_EVERY_MS, settled);
+  });
 }
 
 function measurer(root: HTMLElement, fillHeight: number): () => Measure {
@@ -69,7 +81,7 @@ function measurer(root: HTMLElement, fillHeight: number): () => Measure {
     if (root.scrollHeight > Math.max(root.clientHeight, flow + 1)) overflow = { flow, extent: root.scrollHeight };
     const extent = overflow.flow === flow ? overflow.extent : 0;
     const content = Math.max(flow, extent, isAllPositioned() ? fillHeight : 0);
-    return { frameWidth: innerWidth, frameHeight: innerHeight, content };
+    return { frameHeight: innerHeight, content };
   };
 }
 

@@ -71,10 +71,9 @@ function start(host: Host): void {
   const announce = (): void => {
     const pageElements = [...document.head.children, document.body].filter((element) => !hostElements.has(element));
     host.keepLight(detector.read(pageElements.map((element) => element?.outerHTML).join("")));
-    reportSize(host);
     push();
     onPageChange(pushSoon);
-    peer.notify(READY);
+    void reportSize(host).then(() => peer.notify(READY));
   };
   // A task later, so that the page's own load handlers have run.
   addEventListener("load", () => setTimeout(() => void host.connected.then(announce)), { once: true });

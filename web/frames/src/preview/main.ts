@@ -5,7 +5,11 @@ import { connect, type Host } from "../guest/connect.ts";
 import { findShell, LightOnlyDetector } from "../guest/scheme.ts";
 import { reportSize } from "../guest/size.ts";
 
-const WHOLE_DOCUMENT = /^<(!doctype|html)/i;
+// `-{2}`, because a script that is inlined may not hold the characters that open a comment.
+const LEADING_COMMENTS = /^(\s|<!-{2}.*?-->)+/s;
+const OPEN_COMMENT = /^<!-{2}/;
+/** The same test as in crates/surfaces/src/document.rs. */
+const WHOLE_DOCUMENT = /^<(!doctype|html[ >])/i;
 const DECIDING_CHARS = "<!doctype".length;
 
 /**
@@ -29,8 +33,7 @@ function openPage(host: Host, hasShell: boolean): (html: string) => void {
     host.keepLight(detector.read(html));
     if (showing || !hasContent()) return;
     showing = true;
-    reportSize(host);
-    host.peer.notify(READY);
+    void reportSize(host).then(() => host.peer.notify(READY));
   };
 }
 
@@ -47,8 +50,8 @@ const host = connect({
     [PREVIEW_HTML]({ html }) {
       if (typeof html !== "string" || !host) return;
       if (write) return write(html);
-      opening = (opening + html).trimStart();
-      if (opening.length < DECIDING_CHARS) return;
+      opening = (opening + html).replace(LEADING_COMMENTS, "");
+      if (opening.length < DECIDING_CHARS || OPEN_COMMENT.test(opening)) return;
       write = openPage(host, !WHOLE_DOCUMENT.test(opening));
       write(opening);
     },

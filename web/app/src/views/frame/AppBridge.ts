@@ -1,8 +1,10 @@
 import {
+  clampHeight,
   type DisplayMode,
   HOST_CONTEXT_CHANGED,
   INITIALIZE,
   INITIALIZED,
+  MAX_HEIGHT,
   PING,
   PROTOCOL_VERSION,
   SIZE_CHANGED,
@@ -23,9 +25,7 @@ export interface BridgeOptions extends Handlers {
   hostVersion: string;
   capabilities: Params;
   context: HostContext;
-  maxHeight: number;
   onHeight(height: number): void;
-  onInitialized?(): void;
   onFlood?(): void;
 }
 
@@ -52,7 +52,7 @@ export class AppBridge {
         hostCapabilities: options.capabilities,
         hostContext: {
           ...this.#context,
-          containerDimensions: { maxHeight: options.maxHeight },
+          containerDimensions: { maxHeight: MAX_HEIGHT },
           locale: navigator.language,
           timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
           platform: "web",
@@ -63,10 +63,9 @@ export class AppBridge {
       this.#initialized = true;
       for (const message of this.#held.splice(0)) channel.post(message);
       this.setContext(this.#context);
-      options.onInitialized?.();
     };
     const sizeChanged = ({ height }: Params): void => {
-      if (typeof height === "number" && Number.isFinite(height)) options.onHeight(height);
+      if (typeof height === "number" && Number.isFinite(height)) options.onHeight(clampHeight(height));
     };
 
     const send = (message: Params): void => {
