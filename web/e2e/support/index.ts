@@ -4,3 +4,4 @@ export { type Listener, startListener } from "./listener.ts";
 export { Model, type ModelRequest, type Step } from "./model.ts";
 export { scriptedConfig, Server, type ServerOptions } from "./server.ts";
 export { type PageOptions, Stack, type StackOptions } from "./stack.ts";
+export { opaqueConfig, showView, type ViewHandle, viewNamed } from "./views.ts";
