@@ -15,7 +15,7 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub via: Option<String>,
         pub state: CallState,
-        /// The JSON text so far, while `state` is `streaming`.
+        /// The JSON text so far, while `state` is `streaming`, and afterwards if it was never completed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub partial_arguments: Option<String>,
         #[serde(flatten)]
@@ -34,7 +34,7 @@ wire! {
     pub struct Arguments {
         #[schema(value_type = Object)]
         pub arguments: JsonObject,
-        /// Large text arguments. Their keys hold null in `arguments`.
+        /// Large arguments. Their keys hold null in `arguments`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub stored_arguments: Option<BTreeMap<String, Handle>>,
     }
@@ -43,6 +43,9 @@ wire! {
     pub struct Handle {
         pub hash: String,
         pub bytes: usize,
+        /// True if it stands for a value that is not a string, written as JSON.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub json: Option<bool>,
     }
 
     pub struct ResultSummary {

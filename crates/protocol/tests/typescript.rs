@@ -41,5 +41,8 @@ fn generated_types_are_current() {
     if std::env::var_os("SIDELIGHT_GENERATE").is_some() {
         std::fs::write(&path, &expected).unwrap();
     }
-    assert!(std::fs::read_to_string(&path).unwrap() == expected, "the TypeScript types are stale: run scripts/generate");
+    assert!(
+        std::fs::read_to_string(&path).unwrap() == expected,
+        "the TypeScript types are stale: run scripts/generate"
+    );
 }

@@ -25,6 +25,7 @@
 
 mod formats;
 mod play;
+mod postgres;
 mod routes;
 mod script;
 mod stage;
@@ -35,6 +36,7 @@ use axum::serve::ListenerExt;
 use serde_json::Value;
 use tokio::{net::TcpListener, task::JoinHandle};
 
+pub use postgres::{drop_postgres_connections, fresh_postgres};
 pub use stage::Recorded;
 use stage::Stage;
 

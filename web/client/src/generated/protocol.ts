@@ -43,7 +43,7 @@ requester: string,
  */
 canRemember: boolean, arguments: { [key in string]: JsonValue }, 
 /**
- * Large text arguments. Their keys hold null in `arguments`.
+ * Large arguments. Their keys hold null in `arguments`.
  */
 storedArguments?: { [key in string]: Handle }, };
 
@@ -59,7 +59,7 @@ patch?: { [key in string]: JsonValue }, };
 
 export type Arguments = { arguments: { [key in string]: JsonValue }, 
 /**
- * Large text arguments. Their keys hold null in `arguments`.
+ * Large arguments. Their keys hold null in `arguments`.
  */
 storedArguments?: { [key in string]: Handle }, };
 
@@ -96,7 +96,7 @@ caller: string, tool: string, basis: Basis,
  */
 decidedBy?: string, decidedAt: number, state: CallState, arguments: { [key in string]: JsonValue }, 
 /**
- * Large text arguments. Their keys hold null in `arguments`.
+ * Large arguments. Their keys hold null in `arguments`.
  */
 storedArguments?: { [key in string]: Handle }, };
 
@@ -151,7 +151,11 @@ opaque: boolean, };
 /**
  * A stored body, at `/api/threads/{id}/blobs/{hash}`.
  */
-export type Handle = { hash: string, bytes: number, };
+export type Handle = { hash: string, bytes: number, 
+/**
+ * True if it stands for a value that is not a string, written as JSON.
+ */
+json?: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -357,11 +361,11 @@ tool?: string,
  */
 via?: string, state: CallState, 
 /**
- * The JSON text so far, while `state` is `streaming`.
+ * The JSON text so far, while `state` is `streaming`, and afterwards if it was never completed.
  */
 partialArguments?: string, startedAt?: number, endedAt?: number, result?: ResultSummary, view?: ViewRef, arguments: { [key in string]: JsonValue }, 
 /**
- * Large text arguments. Their keys hold null in `arguments`.
+ * Large arguments. Their keys hold null in `arguments`.
  */
 storedArguments?: { [key in string]: Handle }, };
 

@@ -1,0 +1,214 @@
+//! The one transaction through which threads change.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, to_string as json};
+use sidelight_protocol::{Ask, AskOutcome, CallRecord, CallState, Message, Seq, ThreadSummary, Timestamp};
+
+use crate::{Result, Store, StoredEvent, hash, journal, threads::search_form, values::to_word};
+
+/// Each write can be repeated, because a commit whose answer was lost is sent again.
+#[derive(Debug)]
+pub enum Write {
+    /// Goes to the journal.
+    Fragment(StoredEvent),
+    Event(StoredEvent),
+    /// The event that ends a message. It replaces the events after `after`, and holds the `thread` that they led to.
+    Checkpoint {
+        after: Seq,
+        event: StoredEvent,
+        thread: String,
+    },
+    Message {
+        seq: Seq,
+        message: Box<Message>,
+    },
+    Summary {
+        summary: Box<ThreadSummary>,
+        busy: bool,
+    },
+    ClientId {
+        client_id: String,
+        message_id: String,
+    },
+    Step {
+        message_id: String,
+        part_count: usize,
+        note: Option<Value>,
+    },
+    AskOpened(Box<Ask>),
+    AskClosed {
+        ask_id: String,
+        outcome: AskOutcome,
+        answer: Option<(String, Value)>,
+        at: Timestamp,
+    },
+    Call(Box<CallRecord>),
+    CallEnded {
+        call_id: String,
+        state: CallState,
+    },
+    /// Removes the thread, its fragments, and the bodies that no other thread has.
+    Delete,
+}
+
+#[derive(Debug)]
+pub struct ThreadWrites {
+    pub thread_id: String,
+    pub epoch: i64,
+    pub writes: Vec<Write>,
+}
+
+pub struct Commit<'a> {
+    /// Names this commit's journal row. It must be new to this process.
+    pub number: i64,
+    pub threads: &'a [ThreadWrites],
+    /// Journal rows whose fragments have all been folded.
+    pub trim: &'a [i64],
+}
+
+/// Runs one statement in a transaction.
+macro_rules! run {
+    ($transaction:ident, $sql:expr $(, $value:expr)* $(,)?) => {{
+        sqlx::query($sql)$(.bind($value))*.execute(&mut *$transaction).await?;
+    }};
+}
+
+/// Applies one write. This is a macro so that it compiles for both kinds of transaction.
+macro_rules! apply {
+    ($tx:ident, $id:ident, $write:ident, $fragments:ident) => {
+        match $write {
+            Write::Fragment(event) => journal::push_line(&mut $fragments, $id, event),
+            Write::Event(event) => run!($tx, INSERT_EVENT, $id, event.seq, &*event.json, None::<&str>),
+            Write::Checkpoint { after, event, thread } => {
+                run!($tx, "DELETE FROM events WHERE thread_id = $1 AND seq > $2 AND seq < $3", $id, after, event.seq);
+                run!($tx, INSERT_EVENT, $id, event.seq, &*event.json, Some(thread));
+            }
+            Write::Message { seq, message } => run!(
+                $tx,
+                "INSERT INTO messages (thread_id, seq, id, search_text, body) VALUES ($1, $2, $3, $4, $5)
+                 ON CONFLICT DO NOTHING",
+                $id,
+                seq,
+                &message.id,
+                search_form(&message.text()),
+                json(message)?,
+            ),
+            Write::Summary { summary, busy } => run!(
+                $tx,
+                "UPDATE threads SET title = $2, agent = $3, status = $4, busy = $5, updated_at = $6 WHERE id = $1",
+                $id,
+                &summary.title,
+                &summary.agent,
+                to_word(summary.status)?,
+                busy,
+                summary.updated_at,
+            ),
+            Write::ClientId { client_id, message_id } => run!(
+                $tx,
+                "INSERT INTO client_ids (thread_id, hash, message_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                $id,
+                hash(client_id),
+                message_id,
+            ),
+            Write::Step { message_id, part_count, note } => run!(
+                $tx,
+                "INSERT INTO steps (thread_id, message_id, part_count, note) VALUES ($1, $2, $3, $4)
+                 ON CONFLICT DO NOTHING",
+                $id,
+                message_id,
+                *part_count as i64,
+                note.as_ref().map(Value::to_string),
+            ),
+            Write::AskOpened(ask) => run!(
+                $tx,
+                "INSERT INTO asks (id, thread_id, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                &ask.id,
+                $id,
+                json(ask)?,
+            ),
+            Write::AskClosed { ask_id, outcome, answer, at } => run!(
+                $tx,
+                "UPDATE asks SET outcome = $2, answered_by = $3, answer = $4, closed_at = $5 WHERE id = $1",
+                ask_id,
+                to_word(outcome)?,
+                answer.as_ref().map(|(by, _)| by),
+                answer.as_ref().map(|(_, answer)| answer.to_string()),
+                at,
+            ),
+            Write::Call(call) => run!(
+                $tx,
+                "INSERT INTO calls (id, thread_id, decided_at, state, body) VALUES ($1, $2, $3, $4, $5)
+                 ON CONFLICT DO NOTHING",
+                &call.id,
+                $id,
+                call.decided_at,
+                to_word(call.state)?,
+                json(call)?,
+            ),
+            Write::CallEnded { call_id, state } => {
+                run!($tx, "UPDATE calls SET state = $2 WHERE id = $1", call_id, to_word(state)?)
+            }
+            Write::Delete => {
+                $fragments = journal::without_thread(&$fragments, $id);
+                let sharing = "SELECT holder, number, body FROM journal WHERE body LIKE '%' || $1 || '%'";
+                let rows: Vec<(String, i64, String)> = sqlx::query_as(sharing).bind($id).fetch_all(&mut *$tx).await?;
+                for (holder, number, body) in rows {
+                    let rest = journal::without_thread(&body, $id);
+                    run!($tx, "UPDATE journal SET body = $3 WHERE holder = $1 AND number = $2", holder, number, rest);
+                }
+                let unlink = "DELETE FROM thread_blobs WHERE thread_id = $1 RETURNING hash";
+                let hashes: Vec<String> = sqlx::query_scalar(unlink).bind($id).fetch_all(&mut *$tx).await?;
+                for hash in hashes {
+                    run!($tx, DELETE_UNUSED_BLOB, hash);
+                }
+                run!($tx, "DELETE FROM threads WHERE id = $1", $id);
+            }
+        }
+    };
+}
+
+const INSERT_EVENT: &str =
+    "INSERT INTO events (thread_id, seq, body, checkpoint) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+const DELETE_UNUSED_BLOB: &str =
+    "DELETE FROM blobs WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM thread_blobs WHERE hash = $1)";
+
+impl Store {
+    /// Stores the writes of each thread that is still at the given epoch, and returns the ids of the others.
+    pub async fn commit(&self, commit: &Commit<'_>) -> Result<Vec<String>> {
+        let epochs = self.dialect(
+            "SELECT id, epoch FROM threads WHERE id IN (SELECT value FROM json_each($1))",
+            "SELECT id, epoch FROM threads WHERE id IN (SELECT json_array_elements_text($1::json)) FOR SHARE",
+        );
+        let trim = self.dialect(
+            "DELETE FROM journal WHERE holder = $1 AND number IN (SELECT value FROM json_each($2))",
+            "DELETE FROM journal WHERE holder = $1 AND number IN (SELECT json_array_elements_text($2::json)::bigint)",
+        );
+        let append = "INSERT INTO journal (holder, number, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+        let ids = json(&commit.threads.iter().map(|thread| &thread.thread_id).collect::<Vec<_>>())?;
+        let mut fenced = Vec::new();
+        let mut fragments = String::new();
+        on!(&self.write, |pool| {
+            let mut transaction = pool.begin_with(self.begin()).await?;
+            let epochs: Vec<(String, i64)> = sqlx::query_as(epochs).bind(ids).fetch_all(&mut *transaction).await?;
+            let epochs: HashMap<String, i64> = epochs.into_iter().collect();
+            for ThreadWrites { thread_id, epoch, writes } in commit.threads {
+                if epochs.get(thread_id) != Some(epoch) {
+                    fenced.push(thread_id.clone());
+                    continue;
+                }
+                for write in writes {
+                    apply!(transaction, thread_id, write, fragments);
+                }
+            }
+            if !fragments.is_empty() {
+                run!(transaction, append, &*self.holder, commit.number, fragments);
+            }
+            if !commit.trim.is_empty() {
+                run!(transaction, trim, &*self.holder, json(commit.trim)?);
+            }
+            transaction.commit().await?;
+        });
+        Ok(fenced)
+    }
+}

@@ -1,0 +1,143 @@
+//! Opening a store: its lock, its pools and its migrations.
+
+use std::{
+    fs::{File, TryLockError},
+    path::{Path, PathBuf},
+    str::FromStr,
+    sync::Arc,
+    time::Duration,
+};
+
+use sqlx::{
+    ConnectOptions, Connection, PgConnection, PgPool, SqlitePool,
+    migrate::MigrateError,
+    postgres::{PgConnectOptions, PgPoolOptions},
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+use tokio::sync::Mutex;
+
+use crate::{Result, StoreError, new_id};
+
+const ADVISORY_LOCK: i64 = i64::from_be_bytes(*b"Sidelght");
+
+#[derive(Clone)]
+pub enum Location {
+    Sqlite(PathBuf),
+    Postgres(Box<PgConnectOptions>),
+}
+
+impl FromStr for Location {
+    type Err = StoreError;
+
+    fn from_str(url: &str) -> Result<Self> {
+        match url.split_once(':') {
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(Box::new(url.parse()?))),
+            Some(("sqlite", _)) => Ok(Self::Sqlite(SqliteConnectOptions::from_str(url)?.get_filename().to_owned())),
+            _ => Err(StoreError::UnknownScheme),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Pool {
+    Sqlite(SqlitePool),
+    Postgres(PgPool),
+}
+
+/// Keeps other servers out. The system frees either kind when the process dies.
+enum Lock {
+    File(File),
+    Advisory(PgConnection),
+}
+
+#[derive(Clone)]
+pub struct Store {
+    pub(crate) read: Pool,
+    /// On SQLite this has one connection, so that writers queue here instead of polling the file's lock.
+    pub(crate) write: Pool,
+    /// This process's name in leases and in the journal.
+    pub(crate) holder: Arc<str>,
+    lock: Arc<Mutex<Option<Lock>>>,
+}
+
+impl Store {
+    /// Takes the store for this process, migrates it, and moves what a crash left in the journal into the log.
+    pub async fn open(location: &Location) -> Result<Self> {
+        let (read, write, lock) = match location {
+            Location::Sqlite(path) => open_sqlite(path).await?,
+            Location::Postgres(options) => open_postgres(options).await?,
+        };
+        let store = Self { read, write, holder: new_id("ins").into(), lock: Arc::new(Mutex::new(Some(lock))) };
+        store.drain_journal().await?;
+        Ok(store)
+    }
+
+    /// Waits for running queries, then lets another server in.
+    pub async fn close(&self) -> Result<()> {
+        on!(&self.read, |pool| pool.close().await);
+        on!(&self.write, |pool| pool.close().await);
+        match self.lock.lock().await.take() {
+            Some(Lock::File(file)) => file.unlock()?,
+            Some(Lock::Advisory(connection)) => connection.close().await?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn dialect(&self, sqlite: &'static str, postgres: &'static str) -> &'static str {
+        match self.write {
+            Pool::Sqlite(_) => sqlite,
+            Pool::Postgres(_) => postgres,
+        }
+    }
+
+    pub(crate) fn begin(&self) -> &'static str {
+        self.dialect("BEGIN IMMEDIATE", "BEGIN")
+    }
+}
+
+async fn open_sqlite(path: &Path) -> Result<(Pool, Pool, Lock)> {
+    let lock = File::create(path.with_added_extension("lock"))?;
+    lock.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => StoreError::InUse(path.display().to_string()),
+        TryLockError::Error(error) => error.into(),
+    })?;
+    // NORMAL survives the death of the process. A power cut can take back the last commits, but corrupts nothing.
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Normal)
+        .pragma("secure_delete", "FAST")
+        .disable_statement_logging();
+    let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
+    let write = pool(1).connect_with(options.clone()).await?;
+    sqlx::migrate!("migrations/sqlite").run(&write).await.map_err(migration_error)?;
+    let read = pool(4).connect_lazy_with(options);
+    Ok((Pool::Sqlite(read), Pool::Sqlite(write), Lock::File(lock)))
+}
+
+async fn open_postgres(options: &PgConnectOptions) -> Result<(Pool, Pool, Lock)> {
+    let options = options.clone().disable_statement_logging();
+    let mut lock = options.connect().await?;
+    // PostgreSQL takes a moment to notice that the last holder has died.
+    sqlx::query("SET lock_timeout = '2s'").execute(&mut lock).await?;
+    match sqlx::query("SELECT pg_advisory_lock($1)").bind(ADVISORY_LOCK).execute(&mut lock).await {
+        Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some("55P03") => {
+            return Err(StoreError::InUse("this PostgreSQL database".into()));
+        }
+        result => result?,
+    };
+    let pool = |size| PgPoolOptions::new().max_connections(size).acquire_timeout(Duration::from_secs(10));
+    let write = pool(4).connect_with(options.clone()).await?;
+    sqlx::migrate!("migrations/postgres").run(&write).await.map_err(migration_error)?;
+    let read = pool(8).connect_lazy_with(options);
+    Ok((Pool::Postgres(read), Pool::Postgres(write), Lock::Advisory(lock)))
+}
+
+fn migration_error(error: MigrateError) -> StoreError {
+    match error {
+        MigrateError::VersionMissing(version) => StoreError::TooNew(version),
+        other => StoreError::Migration(other),
+    }
+}

@@ -1,0 +1,69 @@
+//! All SQL, written once for SQLite and PostgreSQL.
+//!
+//! A method that takes an `owner` checks it. One that takes only a thread id is for callers that hold the thread,
+//! which they got from [`Store::claim_thread`] under its owner's name.
+
+/// Compiles one body for each kind of pool.
+macro_rules! on {
+    ($pool:expr, |$name:ident| $body:expr) => {
+        match $pool {
+            $crate::connect::Pool::Sqlite($name) => $body,
+            $crate::connect::Pool::Postgres($name) => $body,
+        }
+    };
+}
+
+mod blobs;
+mod commit;
+mod connect;
+mod journal;
+mod log;
+mod people;
+mod secrets;
+mod threads;
+mod values;
+
+pub use blobs::StoredView;
+pub use commit::{Commit, ThreadWrites, Write};
+pub use connect::{Location, Store};
+pub use log::{LogRow, StepRow, StoredEvent};
+pub use secrets::SealingKey;
+pub use threads::{Claim, ThreadCursor};
+pub use values::{hash, new_id, now};
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("another Sidelight server is already using {0}")]
+    InUse(String),
+    #[error("this store was written by a newer Sidelight (storage format {0}); upgrade Sidelight to open it")]
+    TooNew(i64),
+    #[error("the database URL must start with postgres://, postgresql:// or sqlite:")]
+    UnknownScheme,
+    #[error("a stored secret was sealed with another key")]
+    Unsealable,
+    #[error("the store holds a value that cannot be read: {0}")]
+    Corrupt(#[from] serde_json::Error),
+    #[error("the store could not be migrated: {0}")]
+    Migration(sqlx::migrate::MigrateError),
+    #[error("{0}")]
+    Database(#[from] sqlx::Error),
+    #[error("{0}")]
+    File(#[from] std::io::Error),
+}
+
+impl StoreError {
+    /// True if the data itself was refused, so that trying again cannot help.
+    pub fn is_permanent(&self) -> bool {
+        match self {
+            Self::Database(sqlx::Error::Database(error)) => {
+                // PostgreSQL's five-character classes 22 and 54 are bad data and values past its limits.
+                let bad_data = |code: &str| code.len() == 5 && (code.starts_with("22") || code.starts_with("54"));
+                error.kind() != sqlx::error::ErrorKind::Other || error.code().is_some_and(|code| bad_data(&code))
+            }
+            Self::Database(_) | Self::File(_) => false,
+            _ => true,
+        }
+    }
+}
+
+pub type Result<T> = std::result::Result<T, StoreError>;

@@ -1,0 +1,103 @@
+//! Reading one thread: its events, messages, steps and calls.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use sidelight_protocol::{CallRecord, Message, Seq};
+
+use crate::{
+    Result, Store, hash,
+    values::{from_word, without_nul},
+};
+
+/// An event, serialised once for the store and for every client.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StoredEvent {
+    pub seq: Seq,
+    pub json: Arc<str>,
+}
+
+#[derive(Debug)]
+pub struct LogRow {
+    pub event: StoredEvent,
+    /// The thread as of this event, without messages, if the events before it were folded.
+    pub checkpoint: Option<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct StepRow {
+    pub message_id: String,
+    pub part_count: usize,
+    pub note: Option<Value>,
+}
+
+type EventRow = (Seq, String, Option<String>);
+
+fn log_row((seq, json, checkpoint): EventRow) -> LogRow {
+    LogRow { event: StoredEvent { seq, json: json.into() }, checkpoint }
+}
+
+impl Store {
+    pub async fn events_after(&self, thread_id: &str, after: Seq, limit: usize) -> Result<Vec<LogRow>> {
+        let sql = "SELECT seq, body, checkpoint FROM events WHERE thread_id = $1 AND seq > $2 ORDER BY seq LIMIT $3";
+        let rows: Vec<EventRow> = on!(&self.read, |pool| {
+            sqlx::query_as(sql).bind(thread_id).bind(after).bind(limit as i64).fetch_all(pool).await?
+        });
+        Ok(rows.into_iter().map(log_row).collect())
+    }
+
+    /// The last checkpoint, if there is one, and every event after it.
+    pub async fn events_since_checkpoint(&self, thread_id: &str) -> Result<Vec<LogRow>> {
+        let sql = "SELECT seq, body, checkpoint FROM events WHERE thread_id = $1 AND seq >= COALESCE(
+                       (SELECT seq FROM events WHERE thread_id = $1 AND checkpoint IS NOT NULL ORDER BY seq DESC LIMIT 1), 0)
+                   ORDER BY seq";
+        let rows: Vec<EventRow> = on!(&self.read, |pool| sqlx::query_as(sql).bind(thread_id).fetch_all(pool).await?);
+        Ok(rows.into_iter().map(log_row).collect())
+    }
+
+    /// The last `limit` messages that were complete as of `seq`, oldest first.
+    pub async fn messages_through(&self, thread_id: &str, seq: Seq, limit: usize) -> Result<Vec<Message>> {
+        let sql = "SELECT body FROM messages WHERE thread_id = $1 AND seq <= $2 ORDER BY seq DESC LIMIT $3";
+        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        let bodies: Vec<String> = on!(&self.read, |pool| {
+            sqlx::query_scalar(sql).bind(thread_id).bind(seq).bind(limit).fetch_all(pool).await?
+        });
+        bodies.iter().rev().map(|body| Ok(serde_json::from_str(body)?)).collect()
+    }
+
+    pub async fn message_seq(&self, thread_id: &str, message_id: &str) -> Result<Option<Seq>> {
+        let sql = "SELECT seq FROM messages WHERE thread_id = $1 AND id = $2";
+        on!(&self.read, |pool| {
+            Ok(sqlx::query_scalar(sql).bind(thread_id).bind(without_nul(message_id)).fetch_optional(pool).await?)
+        })
+    }
+
+    pub async fn message_for_client_id(&self, thread_id: &str, client_id: &str) -> Result<Option<String>> {
+        let sql = "SELECT message_id FROM client_ids WHERE thread_id = $1 AND hash = $2";
+        on!(&self.read, |pool| {
+            Ok(sqlx::query_scalar(sql).bind(thread_id).bind(hash(client_id)).fetch_optional(pool).await?)
+        })
+    }
+
+    pub async fn steps(&self, thread_id: &str) -> Result<Vec<StepRow>> {
+        let sql = "SELECT message_id, part_count, note FROM steps WHERE thread_id = $1 ORDER BY message_id, part_count";
+        let rows: Vec<(String, i64, Option<String>)> =
+            on!(&self.read, |pool| sqlx::query_as(sql).bind(thread_id).fetch_all(pool).await?);
+        let step = |(message_id, part_count, note): (String, i64, Option<String>)| {
+            // A note is an extra. One that nests too deeply to read back must not make the thread unusable.
+            let note = note.and_then(|note| serde_json::from_str(&note).ok());
+            StepRow { message_id, part_count: part_count as usize, note }
+        };
+        Ok(rows.into_iter().map(step).collect())
+    }
+
+    pub async fn calls(&self, thread_id: &str) -> Result<Vec<CallRecord>> {
+        let sql = "SELECT body, state FROM calls WHERE thread_id = $1 ORDER BY decided_at, id";
+        let rows: Vec<(String, String)> =
+            on!(&self.read, |pool| sqlx::query_as(sql).bind(thread_id).fetch_all(pool).await?);
+        let record = |(body, state): (String, String)| {
+            Ok(CallRecord { state: from_word(state)?, ..serde_json::from_str(&body)? })
+        };
+        rows.into_iter().map(record).collect()
+    }
+}

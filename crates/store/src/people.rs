@@ -1,0 +1,87 @@
+//! What belongs to a person rather than a thread: sessions, settings and remembered approvals.
+
+use sidelight_protocol::{Allowance, Settings, Timestamp};
+
+use crate::{Result, Store, now, values::without_nul};
+
+impl Store {
+    /// Also forgets sessions that have expired.
+    pub async fn put_session(&self, hash: &str, owner: &str, expires_at: Timestamp) -> Result<()> {
+        let insert = "INSERT INTO sessions (hash, owner, expires_at) VALUES ($1, $2, $3)";
+        on!(&self.write, |pool| {
+            sqlx::query("DELETE FROM sessions WHERE expires_at <= $1").bind(now()).execute(pool).await?;
+            sqlx::query(insert).bind(hash).bind(owner).bind(expires_at).execute(pool).await?;
+        });
+        Ok(())
+    }
+
+    pub async fn session_owner(&self, hash: &str) -> Result<Option<String>> {
+        let sql = "SELECT owner FROM sessions WHERE hash = $1 AND expires_at > $2";
+        on!(&self.read, |pool| Ok(sqlx::query_scalar(sql).bind(hash).bind(now()).fetch_optional(pool).await?))
+    }
+
+    pub async fn delete_session(&self, hash: &str) -> Result<()> {
+        on!(&self.write, |pool| {
+            sqlx::query("DELETE FROM sessions WHERE hash = $1").bind(hash).execute(pool).await?;
+        });
+        Ok(())
+    }
+
+    pub async fn settings(&self, owner: &str) -> Result<Settings> {
+        let sql = "SELECT body FROM settings WHERE owner = $1";
+        let body: Option<String> =
+            on!(&self.read, |pool| sqlx::query_scalar(sql).bind(owner).fetch_optional(pool).await?);
+        Ok(body.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default())
+    }
+
+    pub async fn put_settings(&self, owner: &str, settings: &Settings) -> Result<()> {
+        let sql = "INSERT INTO settings (owner, body) VALUES ($1, $2) ON CONFLICT (owner) DO UPDATE SET body = $2";
+        let body = serde_json::to_string(settings)?;
+        on!(&self.write, |pool| {
+            sqlx::query(sql).bind(owner).bind(body).execute(pool).await?;
+        });
+        Ok(())
+    }
+
+    pub async fn put_allowance(&self, owner: &str, tool: &str, definition_hash: &str) -> Result<()> {
+        let sql = "INSERT INTO allowances (owner, tool, definition_hash, created_at) VALUES ($1, $2, $3, $4)
+                   ON CONFLICT (owner, tool) DO UPDATE SET definition_hash = $3, created_at = $4";
+        on!(&self.write, |pool| {
+            sqlx::query(sql)
+                .bind(owner)
+                .bind(without_nul(tool))
+                .bind(definition_hash)
+                .bind(now())
+                .execute(pool)
+                .await?;
+        });
+        Ok(())
+    }
+
+    pub async fn is_allowed(&self, owner: &str, tool: &str, definition_hash: &str) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM allowances WHERE owner = $1 AND tool = $2 AND definition_hash = $3)";
+        on!(&self.read, |pool| {
+            Ok(sqlx::query_scalar(sql)
+                .bind(owner)
+                .bind(without_nul(tool))
+                .bind(definition_hash)
+                .fetch_one(pool)
+                .await?)
+        })
+    }
+
+    pub async fn allowances(&self, owner: &str) -> Result<Vec<Allowance>> {
+        let sql = "SELECT tool, created_at FROM allowances WHERE owner = $1 ORDER BY created_at, tool";
+        let rows: Vec<(String, Timestamp)> =
+            on!(&self.read, |pool| sqlx::query_as(sql).bind(owner).fetch_all(pool).await?);
+        Ok(rows.into_iter().map(|(tool, created_at)| Allowance { tool, created_at }).collect())
+    }
+
+    /// False if there was none.
+    pub async fn delete_allowance(&self, owner: &str, tool: &str) -> Result<bool> {
+        let sql = "DELETE FROM allowances WHERE owner = $1 AND tool = $2";
+        on!(&self.write, |pool| {
+            Ok(sqlx::query(sql).bind(owner).bind(without_nul(tool)).execute(pool).await?.rows_affected() > 0)
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Ids, times and the conversions that every table shares.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use rand::RngExt;
+use serde::{Serialize, de::DeserializeOwned};
+use sha2::{Digest, Sha256};
+use sidelight_protocol::Timestamp;
+
+use crate::Result;
+
+/// `prefix_` and 100 random bits, in letters and digits that are also legal in a host name.
+pub fn new_id(prefix: &str) -> String {
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+    let random: [u8; 20] = rand::rng().random();
+    let letters = random.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
+    prefix.chars().chain(['_']).chain(letters).collect()
+}
+
+pub fn now() -> Timestamp {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Timestamp)
+}
+
+/// SHA-256, in hex.
+pub fn hash(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// PostgreSQL refuses NUL in text, even in a value that is only looked up.
+pub(crate) fn without_nul(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}
+
+/// The wire name of an enum's variant.
+pub(crate) fn to_word(value: impl Serialize) -> Result<String> {
+    Ok(serde_json::from_value(serde_json::to_value(value)?)?)
+}
+
+pub(crate) fn from_word<T: DeserializeOwned>(word: String) -> Result<T> {
+    Ok(serde_json::from_value(word.into())?)
+}
