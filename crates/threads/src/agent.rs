@@ -1,0 +1,118 @@
+//! What an agent is, and what it is given.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::Value;
+use sidelight_protocol::{JsonObject, Problem, ToolResult};
+
+use crate::Turn;
+
+/// Runs turns. One value serves many threads at once. Methods added later will have defaults.
+#[async_trait]
+pub trait Agent: Send + Sync {
+    /// The name that people see.
+    fn name(&self) -> String;
+
+    fn model(&self) -> Option<String> {
+        None
+    }
+
+    /// Answers the end of [`Turn::history`]. An error fails the turn, which keeps what it has written.
+    ///
+    /// Stop and the watchdog drop this future; the host then gives every unfinished call a result.
+    async fn run(&self, turn: Turn) -> Result<(), Problem>;
+
+    /// Whether `run` can go on from a history that ends with tool results. If so, a turn that waits for an approval
+    /// survives a restart: the host finishes the calls and then calls `run` again.
+    fn resumes(&self) -> bool {
+        false
+    }
+
+    /// A short title for a thread that begins with this text.
+    async fn suggest_title(&self, _first_message: &str) -> Option<String> {
+        None
+    }
+}
+
+/// Where threads look their agents up.
+pub trait Agents: Send + Sync {
+    fn get(&self, id: &str) -> Option<Arc<dyn Agent>>;
+    fn default_id(&self) -> Option<String>;
+}
+
+/// One entry of a thread's history, in no vendor's format.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Exchange {
+    /// What the person wrote.
+    User(String),
+    /// A tool that the person ran by hand.
+    HandCall(PastCall),
+    /// One answer of a model, with the results of the calls in it. It has text, calls or both.
+    Step(Step),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    pub text: String,
+    pub calls: Vec<PastCall>,
+    /// What this same agent gave to [`Turn::end_step`]. Absent for another agent's step, and for one that was cut off.
+    pub note: Option<Value>,
+}
+
+/// A finished call. Every call has a result, also one that Stop or a crash cut short.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PastCall {
+    /// The host's id: `call_` and lower-case letters and digits.
+    pub id: String,
+    pub name: String,
+    pub arguments: JsonObject,
+    /// Already cut to the length that a model is shown.
+    pub result: ToolResult,
+}
+
+/// A tool as a model is told of it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ToolSpec {
+    pub name: String,
+    pub description: String,
+    pub input_schema: JsonObject,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ToolRequest {
+    /// From [`Turn::start_call`].
+    pub call_id: String,
+    pub name: String,
+    /// An error says why the arguments are unusable. Such a call never runs, and the error is its result.
+    pub arguments: Result<JsonObject, String>,
+}
+
+impl Step {
+    pub fn new(text: impl Into<String>, calls: Vec<PastCall>, note: Option<Value>) -> Self {
+        Self { text: text.into(), calls, note }
+    }
+}
+
+impl PastCall {
+    pub fn new(id: impl Into<String>, name: impl Into<String>, arguments: JsonObject, result: ToolResult) -> Self {
+        Self { id: id.into(), name: name.into(), arguments, result }
+    }
+}
+
+impl ToolSpec {
+    pub fn new(name: impl Into<String>, description: impl Into<String>, input_schema: JsonObject) -> Self {
+        Self { name: name.into(), description: description.into(), input_schema }
+    }
+}
+
+impl ToolRequest {
+    pub fn new(call_id: impl Into<String>, name: impl Into<String>, arguments: Result<JsonObject, String>) -> Self {
+        Self { call_id: call_id.into(), name: name.into(), arguments }
+    }
+}

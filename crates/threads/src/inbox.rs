@@ -1,0 +1,136 @@
+//! What a person sends: it starts a turn, or waits in the queue for one.
+
+use std::sync::{Arc, atomic::Ordering};
+
+use sidelight_protocol::{CallState, Change, JsonObject, Message, Part, Role};
+use sidelight_store::{Write, new_id, now};
+
+use crate::{LiveThread, Result, ThreadError, call::new_part, live::State, runner::Plan, titles};
+
+impl LiveThread {
+    /// Returns the message's id once it is stored.
+    pub async fn send(self: &Arc<Self>, text: String, client_id: Option<String>) -> Result<String> {
+        let limit = self.services.options.limits.message_chars;
+        if text.trim().is_empty() {
+            return Err(ThreadError::Invalid("The message has no text.".into()));
+        }
+        if text.len() > limit && text.chars().count() > limit {
+            let message = format!("A message can have at most {limit} characters (limits.message_chars).");
+            return Err(ThreadError::OverLimit(message));
+        }
+        self.accept(Part::Text { text }, client_id).await
+    }
+
+    /// Runs a tool with no model, as a turn of its own.
+    pub async fn run_tool(
+        self: &Arc<Self>,
+        name: &str,
+        arguments: JsonObject,
+        client_id: Option<String>,
+    ) -> Result<String> {
+        let mut part = new_part(new_id("call"), name, CallState::Pending);
+        self.describe_call(&mut part, arguments).await?;
+        self.accept(Part::Tool(Box::new(part)), client_id).await
+    }
+
+    pub async fn withdraw(self: &Arc<Self>, message_id: &str) -> Result<()> {
+        self.commit(|state| {
+            if !state.log.thread.queued.iter().any(|message| message.id == message_id) {
+                return Err(ThreadError::NotFound("queued message"));
+            }
+            state.log.append(Change::MessageWithdrawn { message_id: message_id.to_owned() });
+            Ok(())
+        })
+        .await
+    }
+
+    async fn accept(self: &Arc<Self>, part: Part, client_id: Option<String>) -> Result<String> {
+        if client_id.as_ref().is_some_and(|client_id| client_id.len() > 256) {
+            return Err(ThreadError::OverLimit("A clientId can have at most 256 bytes.".into()));
+        }
+        let _sending = self.sending.lock().await;
+        if let Some(client_id) = &client_id {
+            // The first try may have been abandoned after its message was handed to the writer.
+            self.commit(|_| Ok(())).await?;
+            if let Some(message_id) = self.services.store.message_for_client_id(&self.id, client_id).await? {
+                return Ok(message_id);
+            }
+        }
+        let message = Message { parts: vec![part], client_id, ..new_message(Role::User) };
+        let message_id = message.id.clone();
+        self.commit(|state| self.enqueue(state, message)).await?;
+        Ok(message_id)
+    }
+
+    fn enqueue(self: &Arc<Self>, state: &mut State, message: Message) -> Result<()> {
+        let thread = &state.log.thread;
+        let limit = self.services.options.limits.queued_messages;
+        let must_wait = state.log.is_busy() || self.services.stopping.load(Ordering::Relaxed);
+        if must_wait && thread.queued.len() >= limit {
+            let message = format!("At most {limit} messages can wait in a thread (limits.queued_messages).");
+            return Err(ThreadError::OverLimit(message));
+        }
+        let agent = if is_hand_call(&message) { thread.agent.clone() } else { Some(self.usable_agent(state)?) };
+        let is_untitled = thread.title.is_empty();
+        let title = if is_untitled { titles::provisional(&message) } else { thread.title.clone() };
+        if is_untitled || agent != thread.agent {
+            state.log.append(Change::ThreadUpdated { title, agent });
+        }
+        if let Some(client_id) = message.client_id.clone() {
+            state.log.write(Write::ClientId { client_id, message_id: message.id.clone() });
+        }
+        if must_wait {
+            state.log.append(Change::MessageQueued { message });
+        } else {
+            let name_after = is_untitled.then(|| message.clone());
+            self.begin_turn(state, message, Plan { name_after });
+        }
+        Ok(())
+    }
+
+    /// Only a thread that never had an agent takes the default unasked.
+    fn usable_agent(&self, state: &State) -> Result<String> {
+        let id = state.log.thread.agent.clone().or_else(|| self.services.agents.default_id());
+        let id = id.ok_or_else(|| {
+            ThreadError::AgentUnavailable("There is no agent yet. Add one on the set-up page.".into())
+        })?;
+        self.services.agent(&id).map(|_| id)
+    }
+
+    pub(crate) fn begin_next_turn(self: &Arc<Self>, state: &mut State) {
+        if let Some(message) = state.log.thread.queued.first().cloned()
+            && !self.services.stopping.load(Ordering::Relaxed)
+        {
+            self.begin_turn(state, message, Plan::default());
+        }
+    }
+
+    fn begin_turn(self: &Arc<Self>, state: &mut State, message: Message, plan: Plan) {
+        let mut open = if is_hand_call(&message) {
+            message
+        } else {
+            state.log.append(Change::MessageAdded { message });
+            Message { agent: state.log.thread.agent.clone(), ..new_message(Role::Assistant) }
+        };
+        open.open = true;
+        state.log.append(Change::TurnStarted { message: open.clone() });
+        self.launch(state, &open, plan);
+    }
+}
+
+fn is_hand_call(message: &Message) -> bool {
+    message.tools().next().is_some()
+}
+
+fn new_message(role: Role) -> Message {
+    Message {
+        id: new_id("msg"),
+        role,
+        parts: Vec::new(),
+        created_at: now(),
+        open: false,
+        client_id: None,
+        agent: None,
+        ending: None,
+    }
+}

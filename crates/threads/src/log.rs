@@ -1,0 +1,122 @@
+//! One thread's log: numbers each change, folds it into the thread, and says what the store must write.
+
+use serde::Serialize;
+use sidelight_protocol::{Change, Event, Seq, Thread, ThreadStatus, ThreadSummary, Timestamp};
+use sidelight_store::{LogRow, StoredEvent, Write, now};
+
+use crate::Result;
+
+pub(crate) struct Log {
+    /// Includes changes that are not stored yet. Of the messages it holds only the open one.
+    pub thread: Thread,
+    created_at: Timestamp,
+    updated_at: Timestamp,
+    /// The last event that no fold may remove: a checkpoint or a `turn.ended`.
+    kept_through: Seq,
+    stored_summary: (ThreadSummary, bool),
+    summary_is_stale: bool,
+    staged: Vec<Write>,
+}
+
+impl Log {
+    /// `rows` are the last checkpoint and the events after it.
+    pub fn load(summary: ThreadSummary, rows: &[LogRow]) -> Result<Self> {
+        let thread = Thread {
+            id: summary.id.clone(),
+            title: summary.title.clone(),
+            agent: summary.agent.clone(),
+            seq: 0,
+            status: ThreadStatus::Idle,
+            messages: Vec::new(),
+            has_more: false,
+            queued: Vec::new(),
+            asks: Vec::new(),
+            retry: None,
+        };
+        let mut log = Self {
+            thread,
+            created_at: summary.created_at,
+            updated_at: summary.updated_at,
+            kept_through: 0,
+            stored_summary: (summary, false),
+            summary_is_stale: false,
+            staged: Vec::new(),
+        };
+        for row in rows {
+            match &row.checkpoint {
+                Some(thread) => {
+                    log.thread = serde_json::from_str(thread)?;
+                    log.kept_through = row.event.seq;
+                }
+                None => log.fold(&serde_json::from_str(&row.event.json)?),
+            }
+        }
+        log.thread.messages.retain(|message| message.open);
+        log.stored_summary.1 = log.is_busy();
+        Ok(log)
+    }
+
+    pub fn append(&mut self, change: Change) {
+        let event = Event { seq: self.thread.seq + 1, change };
+        let stored = StoredEvent { seq: event.seq, json: to_json(&event).into() };
+        self.fold(&event);
+        if event.change.is_fragment() {
+            return self.staged.push(Write::Fragment(stored));
+        }
+        self.summary_is_stale = true;
+        for message in self.thread.messages.extract_if(.., |message| !message.open) {
+            self.staged.push(Write::Message { seq: event.seq, message: Box::new(message) });
+        }
+        match event.change {
+            Change::MessageEnded { .. } => {
+                let after = std::mem::replace(&mut self.kept_through, event.seq);
+                return self.staged.push(Write::Checkpoint { after, event: stored, thread: to_json(&self.thread) });
+            }
+            Change::TurnStarted { .. } => self.updated_at = now(),
+            _ => {}
+        }
+        self.staged.push(Write::Event(stored));
+    }
+
+    /// Stores something beside the events, in the same commit.
+    pub fn write(&mut self, write: Write) {
+        self.staged.push(write);
+    }
+
+    pub fn take_writes(&mut self) -> Vec<Write> {
+        if std::mem::take(&mut self.summary_is_stale) {
+            let (summary, busy) = (self.summary(), self.is_busy());
+            if (&summary, busy) != (&self.stored_summary.0, self.stored_summary.1) {
+                self.stored_summary = (summary.clone(), busy);
+                self.staged.push(Write::Summary { summary: Box::new(summary), busy });
+            }
+        }
+        std::mem::take(&mut self.staged)
+    }
+
+    pub fn summary(&self) -> ThreadSummary {
+        ThreadSummary {
+            id: self.thread.id.clone(),
+            title: self.thread.title.clone(),
+            agent: self.thread.agent.clone(),
+            status: self.thread.status,
+            created_at: self.created_at,
+            updated_at: self.updated_at,
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.thread.status != ThreadStatus::Idle || !self.thread.queued.is_empty()
+    }
+
+    fn fold(&mut self, event: &Event) {
+        self.thread.apply(event);
+        if matches!(event.change, Change::TurnEnded { .. }) {
+            self.kept_through = event.seq;
+        }
+    }
+}
+
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("wire types have only string keys")
+}

@@ -1,0 +1,94 @@
+//! The task behind a turn: it runs the agent until that returns, is stopped or stalls.
+
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use futures::FutureExt;
+use sidelight_protocol::{EndReason, Message, Problem};
+
+use crate::{LiveThread, Result, Turn, ending::Stop, live::State};
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// The thread's first message, if this turn answers it.
+    pub name_after: Option<Message>,
+}
+
+impl LiveThread {
+    /// Stops the running turn, if there is one, and waits until its end is stored.
+    pub async fn interrupt(self: &Arc<Self>) -> Result<()> {
+        self.halt_turn(Stop::by_person()).await
+    }
+
+    pub(crate) async fn halt_turn(self: &Arc<Self>, stop: Stop) -> Result<()> {
+        let turn = self.state.lock().turn.clone();
+        if let Some(turn) = turn {
+            turn.halt(stop);
+            turn.ended().await;
+        }
+        self.commit(|_| Ok(())).await
+    }
+
+    pub(crate) fn launch(self: &Arc<Self>, state: &mut State, open: &Message, plan: Plan) {
+        let turn = Turn::new(self.clone(), open);
+        state.turn = Some(turn.clone());
+        tokio::spawn(self.clone().run_turn(turn, plan));
+    }
+
+    async fn run_turn(self: Arc<Self>, turn: Turn, plan: Plan) {
+        let stop = tokio::select! {
+            biased;
+            () = self.closed.cancelled() => None,
+            stop = turn.halted() => Some(stop),
+            stop = self.watchdog(&turn) => Some(stop),
+            result = AssertUnwindSafe(self.drive(&turn)).catch_unwind() => Some(match result {
+                // A limit may have been passed by the agent's last words.
+                Ok(Ok(())) => turn.halted().now_or_never().unwrap_or(Stop { reason: EndReason::Done, error: None }),
+                Ok(Err(problem)) => Stop::failed(problem),
+                Err(_) => Stop::failed(Problem::new("agent_crashed", "The agent crashed. The server's log has the details.")),
+            }),
+        };
+        let is_done = stop.as_ref().is_some_and(|stop| stop.reason == EndReason::Done);
+        let ended = stop.is_some_and(|stop| {
+            let end = |state: &mut State| {
+                self.end_turn(state, stop, turn.usage());
+                Ok(())
+            };
+            self.edit(end).is_ok()
+        });
+        if !ended {
+            // The thread is closed. Its turn refers back to it, and would keep it in memory.
+            self.state.lock().turn = None;
+        }
+        turn.mark_ended();
+
+        if let (Some(first), Some(agent)) =
+            (plan.name_after, turn.agent_id().and_then(|id| self.services.agents.get(id)))
+            && is_done
+            && self.services.options.auto_title
+        {
+            // The thread may be gone by then, and a title is not worth reporting.
+            let _ = self.closed.run_until_cancelled(self.name_after(&first, &*agent)).await;
+        }
+    }
+
+    /// A message begins with unfinished calls if it is a tool run by hand, or if its turn is resumed.
+    async fn drive(&self, turn: &Turn) -> std::result::Result<(), Problem> {
+        turn.finish_pending_calls().await?;
+        match turn.agent_id() {
+            Some(id) => self.services.agent(id)?.run(turn.clone()).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Tools and asks have deadlines of their own, so their time does not count.
+    async fn watchdog(&self, turn: &Turn) -> Stop {
+        let seconds = self.services.options.limits.stall_seconds;
+        let patience = Duration::from_secs(seconds);
+        while let Some(left) = patience.checked_sub(turn.silence()).filter(|left| !left.is_zero()) {
+            tokio::time::sleep(left).await;
+        }
+        let message =
+            format!("The agent sent nothing for {seconds} seconds (limits.stall_seconds). Send the message again.");
+        Stop::failed(Problem::new("stalled", message))
+    }
+}

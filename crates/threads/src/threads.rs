@@ -1,0 +1,172 @@
+//! All threads of one server: making them, bringing them into memory, and stopping.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use sidelight_protocol::{AskOutcome, Limits, ThreadStatus, ThreadSummary};
+use sidelight_store::{Claim, LogRow, Store, new_id, now};
+use tokio::sync::broadcast;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Agent, Agents, LiveThread, Result, ThreadError, Tools, log::Log, writer::WriterQueue};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub limits: Limits,
+    /// Ask the agent to name a thread after its first turn.
+    pub auto_title: bool,
+}
+
+/// A stored change to an owner's list of threads.
+#[derive(Clone, Debug)]
+pub enum ListChange {
+    Changed(ThreadSummary),
+    Deleted(String),
+}
+
+/// What every thread shares.
+pub(crate) struct Services {
+    pub store: Store,
+    pub agents: Arc<dyn Agents>,
+    pub tools: Arc<dyn Tools>,
+    pub options: Options,
+    pub writer: WriterQueue,
+    /// Once set, messages queue and no turn starts.
+    pub stopping: AtomicBool,
+    pub stopped: CancellationToken,
+    list_changes: broadcast::Sender<Arc<(String, ListChange)>>,
+    live: Mutex<HashMap<String, Weak<LiveThread>>>,
+}
+
+impl Services {
+    pub fn announce(&self, owner: &str, change: ListChange) {
+        // An error means only that nobody listens.
+        let _ = self.list_changes.send(Arc::new((owner.to_owned(), change)));
+    }
+
+    pub fn forget(&self, id: &str) {
+        let mut live = self.live.lock();
+        if live.get(id).is_some_and(|thread| thread.strong_count() == 0) {
+            live.remove(id);
+        }
+    }
+
+    pub fn agent(&self, id: &str) -> Result<Arc<dyn Agent>> {
+        self.agents.get(id).ok_or_else(|| {
+            let offer = match self.agents.default_id() {
+                Some(default) => format!("Choose another for this thread; the default is \"{default}\"."),
+                None => "Add one on the set-up page.".to_owned(),
+            };
+            ThreadError::AgentUnavailable(format!("The agent \"{id}\" is not configured. {offer}"))
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Threads {
+    services: Arc<Services>,
+    /// Two loads of one thread would claim it from each other.
+    loading: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Threads {
+    /// Starts the writer, and ends or resumes every turn that the last server left open.
+    pub async fn start(store: Store, agents: Arc<dyn Agents>, tools: Arc<dyn Tools>, options: Options) -> Result<Self> {
+        let stopped = CancellationToken::new();
+        let services = Services {
+            writer: WriterQueue::start(store.clone(), stopped.clone()),
+            store,
+            agents,
+            tools,
+            options,
+            stopping: AtomicBool::new(false),
+            stopped,
+            list_changes: broadcast::Sender::new(1024),
+            live: Mutex::default(),
+        };
+        let threads = Self { services: Arc::new(services), loading: Arc::default() };
+        for (owner, id) in threads.services.store.busy_threads().await? {
+            if let Err(error) = threads.open(&owner, &id).await {
+                tracing::error!(%error, thread = id, "cannot recover a thread");
+            }
+        }
+        Ok(threads)
+    }
+
+    /// With no `agent`, the thread gets the default, if there is one.
+    pub async fn create(&self, owner: &str, agent: Option<String>) -> Result<Arc<LiveThread>> {
+        if let Some(agent) = &agent {
+            self.services.agent(agent)?;
+        }
+        let created_at = now();
+        let summary = ThreadSummary {
+            id: new_id("thr"),
+            title: String::new(),
+            agent: agent.or_else(|| self.services.agents.default_id()),
+            status: ThreadStatus::Idle,
+            created_at,
+            updated_at: created_at,
+        };
+        let claim = self.services.store.create_thread(owner, summary.clone()).await?;
+        let thread = self.admit(owner, claim, &[])?;
+        self.services.announce(owner, ListChange::Changed(summary));
+        Ok(thread)
+    }
+
+    pub async fn open(&self, owner: &str, id: &str) -> Result<Arc<LiveThread>> {
+        if let Some(thread) = self.in_memory(owner, id) {
+            return Ok(thread);
+        }
+        let _loading = self.loading.lock().await;
+        if let Some(thread) = self.in_memory(owner, id) {
+            return Ok(thread);
+        }
+        let store = &self.services.store;
+        let claim = store.claim_thread(owner, id).await?.ok_or(ThreadError::NotFound("thread"))?;
+        let rows = store.events_since_checkpoint(id).await?;
+        self.admit(owner, claim, &rows)
+    }
+
+    pub async fn answer(&self, owner: &str, ask_id: &str, answer: Value) -> Result<AskOutcome> {
+        let thread_id = self.services.store.thread_of_ask(owner, ask_id).await?.ok_or(ThreadError::NotFound("ask"))?;
+        self.open(owner, &thread_id).await?.answer(ask_id, owner, answer).await
+    }
+
+    /// Changes to every owner's list, each with its owner.
+    pub fn list_changes(&self) -> broadcast::Receiver<Arc<(String, ListChange)>> {
+        self.services.list_changes.subscribe()
+    }
+
+    /// Interrupts running turns. Turns that wait for an approval, and queued messages, are left for the next start.
+    pub async fn drain(&self) {
+        self.services.stopping.store(true, Ordering::Relaxed);
+        let live: Vec<Weak<LiveThread>> = self.services.live.lock().values().cloned().collect();
+        let live: Vec<Arc<LiveThread>> = live.iter().filter_map(Weak::upgrade).collect();
+        futures::future::join_all(live.iter().map(LiveThread::prepare_for_stop)).await;
+    }
+
+    /// Closes every thread at once and stores nothing more. Without [`Self::drain`] first, this is as a crash.
+    pub fn stop(&self) {
+        self.services.stopped.cancel();
+    }
+
+    fn in_memory(&self, owner: &str, id: &str) -> Option<Arc<LiveThread>> {
+        // Not upgraded under the map's lock, which dropping the last reference takes.
+        let thread = self.services.live.lock().get(id).cloned()?;
+        thread.upgrade().filter(|thread| thread.owner == owner && !thread.closed.is_cancelled())
+    }
+
+    fn admit(&self, owner: &str, claim: Claim, rows: &[LogRow]) -> Result<Arc<LiveThread>> {
+        let thread = LiveThread::new(self.services.clone(), owner, claim.epoch, Log::load(claim.summary, rows)?);
+        thread.recover()?;
+        self.services.live.lock().insert(thread.id.clone(), Arc::downgrade(&thread));
+        Ok(thread)
+    }
+}

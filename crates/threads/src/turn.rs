@@ -1,0 +1,270 @@
+//! What an agent holds while it runs: its only way to read and write the thread.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use sidelight_protocol::{CallState, Change, Limits, Message, Part, Problem, Retry, Usage};
+use sidelight_store::{Write, new_id, now};
+use tokio::{
+    sync::{OnceCell, SetOnce},
+    time::Instant,
+};
+
+use crate::{
+    Exchange, LiveThread, Result, ThreadError, ToolSpec,
+    call::new_part,
+    ending::Stop,
+    live::{State, Ticket},
+};
+
+/// How many changes an agent may be ahead of the store before it has to wait.
+const UNSTORED_CHANGES: Ticket = 256;
+
+/// After the turn has ended, what is written through it is dropped.
+#[derive(Clone)]
+pub struct Turn(Arc<Inner>);
+
+struct Inner {
+    thread: Arc<LiveThread>,
+    message_id: String,
+    agent_id: Option<String>,
+    tools: OnceCell<Vec<ToolSpec>>,
+    halt: SetOnce<Stop>,
+    ended: SetOnce<()>,
+    progress: Mutex<Progress>,
+}
+
+struct Progress {
+    /// May lie ahead, while the agent waits to retry.
+    heard_at: Instant,
+    waits: usize,
+    usage: Option<Usage>,
+    text_chars: usize,
+    argument_bytes: HashMap<String, usize>,
+    /// A step has just ended, so the next words must not join its last part.
+    needs_new_part: bool,
+}
+
+impl Turn {
+    pub fn thread_id(&self) -> &str {
+        &self.0.thread.id
+    }
+
+    /// The whole thread, with the steps that this turn has finished.
+    pub async fn history(&self) -> std::result::Result<Vec<Exchange>, Problem> {
+        Ok(self.0.thread.history(self.agent_id()).await?)
+    }
+
+    /// Sorted, and the same for the whole turn.
+    pub async fn tools(&self) -> Vec<ToolSpec> {
+        let thread = &self.0.thread;
+        self.0.tools.get_or_init(|| async { thread.services.tools.specs(&thread.scope()).await }).await.clone()
+    }
+
+    pub async fn text(&self, text: &str) {
+        let change = Change::TextDelta { message_id: self.0.message_id.clone(), text: text.to_owned() };
+        self.write_words(text, Part::Text { text: String::new() }, change).await;
+    }
+
+    pub async fn reasoning(&self, text: &str) {
+        let change = Change::ReasoningDelta { message_id: self.0.message_id.clone(), text: text.to_owned() };
+        self.write_words(text, Part::Reasoning { text: String::new() }, change).await;
+    }
+
+    /// Shows a call whose arguments are still to come, and returns its id.
+    pub fn start_call(&self, name: &str) -> String {
+        let call_id = new_id("call");
+        self.heard(|progress| progress.needs_new_part = false);
+        let part = Part::Tool(Box::new(new_part(call_id.clone(), name, CallState::Streaming)));
+        let calls = self.edit(|state| {
+            state.push_part(part);
+            Ok(state.log.thread.open_message().map_or(0, |message| message.tools().count()))
+        });
+        let limit = self.limits().calls_per_turn;
+        if calls.is_ok_and(|(calls, _)| calls > limit) {
+            self.pass_limit(format!(
+                "A turn can make at most {limit} tool calls (limits.calls_per_turn). Send a message to go on."
+            ));
+        }
+        call_id
+    }
+
+    /// The next piece of a call's arguments, as JSON text.
+    pub async fn call_arguments(&self, call_id: &str, fragment: &str) {
+        let limit = self.limits().body_bytes;
+        let bytes = self.heard(|progress| {
+            let bytes = progress.argument_bytes.entry(call_id.to_owned()).or_default();
+            *bytes += fragment.len();
+            *bytes
+        });
+        if bytes > limit {
+            self.pass_limit(format!("A tool call's arguments can have at most {limit} bytes (limits.body_bytes)."));
+        } else if !fragment.is_empty() {
+            let (message_id, call_id, text) = (self.0.message_id.clone(), call_id.to_owned(), fragment.to_owned());
+            self.stream(None, Change::ArgumentsDelta { message_id, call_id, text }).await;
+        }
+    }
+
+    /// Marks the end of one answer of the model. `note` is kept from clients, and returns in [`crate::Step::note`].
+    pub fn end_step(&self, note: Option<Value>) {
+        self.heard(|progress| progress.needs_new_part = true);
+        let _ = self.edit(|state| {
+            let part_count = state.log.thread.open_message().map_or(0, |message| message.parts.len());
+            state.log.write(Write::Step { message_id: self.0.message_id.clone(), part_count, note });
+            Ok(())
+        });
+    }
+
+    pub fn add_usage(&self, usage: Usage) {
+        self.heard(|progress| *progress.usage.get_or_insert_default() += usage);
+    }
+
+    /// Shows that the agent will try again after `delay`. The watchdog allows for that time.
+    pub fn retrying(&self, attempt: u32, max_attempts: u32, delay: Duration, cause: &str) {
+        self.heard(|progress| progress.heard_at += delay);
+        let retry = Retry { attempt, max_attempts, at: now() + delay.as_millis() as i64, cause: cause.to_owned() };
+        let _ = self.edit(|state| {
+            state.log.append(Change::TurnRetrying { retry });
+            Ok(())
+        });
+    }
+
+    /// Tells the watchdog of progress that shows nothing.
+    pub fn still_working(&self) {
+        self.heard(|_| ());
+    }
+
+    async fn write_words(&self, words: &str, empty_part: Part, change: Change) {
+        if words.is_empty() {
+            return self.still_working();
+        }
+        let limit = self.limits().message_chars;
+        let (chars, needs_new_part) = self.heard(|progress| {
+            progress.text_chars += words.chars().count();
+            (progress.text_chars, std::mem::take(&mut progress.needs_new_part))
+        });
+        if chars > limit {
+            return self.pass_limit(format!("The answer passed {limit} characters (limits.message_chars)."));
+        }
+        self.stream(needs_new_part.then_some(empty_part), change).await;
+    }
+
+    async fn stream(&self, new_part: Option<Part>, change: Change) {
+        let staged = self.edit(|state| {
+            if let Some(part) = new_part {
+                state.push_part(part);
+            }
+            state.log.append(change);
+            Ok(())
+        });
+        // Either error means that the turn is over, and the agent is about to be dropped.
+        if let Ok(((), ticket)) = staged
+            && self.0.thread.stored(ticket.saturating_sub(UNSTORED_CHANGES)).await.is_ok()
+        {
+            // An agent that never waits must still let Stop in.
+            return tokio::task::coop::consume_budget().await;
+        }
+        tokio::task::yield_now().await;
+    }
+
+    fn heard<T>(&self, change: impl FnOnce(&mut Progress) -> T) -> T {
+        let mut progress = self.0.progress.lock();
+        progress.heard_at = Instant::now();
+        change(&mut progress)
+    }
+
+    fn pass_limit(&self, message: String) {
+        self.halt(Stop::failed(ThreadError::OverLimit(message).into()));
+    }
+}
+
+/// The host's side.
+impl Turn {
+    pub(crate) fn new(thread: Arc<LiveThread>, open: &Message) -> Self {
+        let progress = Progress {
+            heard_at: Instant::now(),
+            waits: 0,
+            usage: None,
+            text_chars: 0,
+            argument_bytes: HashMap::new(),
+            needs_new_part: !open.parts.is_empty(),
+        };
+        Self(Arc::new(Inner {
+            thread,
+            message_id: open.id.clone(),
+            agent_id: open.agent.clone(),
+            tools: OnceCell::new(),
+            halt: SetOnce::new(),
+            ended: SetOnce::new(),
+            progress: Mutex::new(progress),
+        }))
+    }
+
+    pub(crate) fn thread(&self) -> &Arc<LiveThread> {
+        &self.0.thread
+    }
+
+    /// Absent for a tool run by hand.
+    pub(crate) fn agent_id(&self) -> Option<&str> {
+        self.0.agent_id.as_deref()
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.0.thread.services.options.limits
+    }
+
+    pub(crate) fn usage(&self) -> Option<Usage> {
+        self.0.progress.lock().usage
+    }
+
+    /// Changes the thread, unless this turn is over or has been told to stop.
+    pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<(T, Ticket)> {
+        self.0.thread.edit(|state| {
+            let is_current = state.turn.as_ref().is_some_and(|turn| Arc::ptr_eq(&turn.0, &self.0));
+            if is_current && !self.0.halt.initialized() { change(state) } else { Err(ThreadError::Closed) }
+        })
+    }
+
+    pub(crate) async fn commit<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+        let (value, ticket) = self.edit(change)?;
+        self.0.thread.stored(ticket).await?;
+        Ok(value)
+    }
+
+    /// The first reason counts.
+    pub(crate) fn halt(&self, stop: Stop) {
+        let _ = self.0.halt.set(stop);
+    }
+
+    pub(crate) async fn halted(&self) -> Stop {
+        self.0.halt.wait().await.clone()
+    }
+
+    pub(crate) fn mark_ended(&self) {
+        let _ = self.0.ended.set(());
+    }
+
+    pub(crate) async fn ended(&self) {
+        self.0.ended.wait().await;
+    }
+
+    /// How long the agent has given no sign of life.
+    pub(crate) fn silence(&self) -> Duration {
+        let progress = self.0.progress.lock();
+        if progress.waits > 0 { Duration::ZERO } else { progress.heard_at.elapsed() }
+    }
+
+    /// Pauses the watchdog while the agent waits for the host.
+    pub(crate) async fn unwatched<T>(&self, work: impl Future<Output = T>) -> T {
+        struct Pause<'a>(&'a Turn);
+        impl Drop for Pause<'_> {
+            fn drop(&mut self) {
+                self.0.heard(|progress| progress.waits -= 1);
+            }
+        }
+        self.heard(|progress| progress.waits += 1);
+        let _pause = Pause(self);
+        work.await
+    }
+}

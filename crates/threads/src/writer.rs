@@ -1,0 +1,174 @@
+//! The one writer: commits whatever has queued, then lets each thread show it.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use sidelight_store::{Commit, Store, ThreadWrites, Write};
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use crate::{LiveThread, live::Ticket};
+
+const BATCHES_PER_COMMIT: usize = 4096;
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+
+pub(crate) struct Batch {
+    pub thread: Arc<LiveThread>,
+    pub ticket: Ticket,
+    pub writes: Vec<Write>,
+}
+
+/// The queue has no bound of its own: requests wait for their commit, and a turn waits once it is far ahead.
+pub(crate) struct WriterQueue(mpsc::UnboundedSender<Batch>);
+
+impl WriterQueue {
+    pub fn start(store: Store, stopped: CancellationToken) -> Self {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        let writer = Writer { store, number: 0, pins: JournalPins::default() };
+        tokio::spawn(stopped.run_until_cancelled_owned(writer.run(receiver)));
+        Self(sender)
+    }
+
+    pub fn send(&self, batch: Batch) {
+        // The writer is gone only after a stop, which has closed every thread and so told all who wait.
+        let _ = self.0.send(batch);
+    }
+}
+
+struct Writer {
+    store: Store,
+    number: i64,
+    pins: JournalPins,
+}
+
+type Receipt = (Arc<LiveThread>, Ticket);
+
+impl Writer {
+    async fn run(mut self, mut receiver: mpsc::UnboundedReceiver<Batch>) {
+        let mut batches = Vec::new();
+        while receiver.recv_many(&mut batches, BATCHES_PER_COMMIT).await > 0 {
+            let open = batches.drain(..).filter(|batch| !batch.thread.closed.is_cancelled());
+            let split = |Batch { thread, ticket, writes }: Batch| {
+                let writes = ThreadWrites { thread_id: thread.id.clone(), epoch: thread.epoch, writes };
+                ((thread, ticket), writes)
+            };
+            let (receipts, writes) = open.map(split).unzip();
+            self.commit_and_show(receipts, writes).await;
+            if receiver.is_empty() && !self.pins.free.is_empty() {
+                self.commit(&[]).await;
+            }
+        }
+    }
+
+    async fn commit_and_show(&mut self, receipts: Vec<Receipt>, writes: Vec<ThreadWrites>) {
+        if let Some(fenced) = self.commit(&writes).await {
+            for (receipt, writes) in receipts.into_iter().zip(writes) {
+                let stored = !fenced.contains(&writes.thread_id);
+                self.show(receipt, writes, stored);
+            }
+            return;
+        }
+        // One thread's bad data must not stop the others.
+        for (receipt, writes) in receipts.into_iter().zip(writes) {
+            let stored = !receipt.0.closed.is_cancelled()
+                && self.commit(std::slice::from_ref(&writes)).await.is_some_and(|fenced| fenced.is_empty());
+            self.show(receipt, writes, stored);
+        }
+    }
+
+    /// Waits out a database that is away. Returns the threads that another server has claimed, or `None` if the data was refused.
+    async fn commit(&mut self, threads: &[ThreadWrites]) -> Option<Vec<String>> {
+        self.number += 1;
+        let mut pause = Duration::from_millis(50);
+        loop {
+            match self.store.commit(&Commit { number: self.number, threads, trim: &self.pins.free }).await {
+                Ok(fenced) => {
+                    self.pins.free.clear();
+                    return Some(fenced);
+                }
+                Err(error) if error.is_permanent() => {
+                    tracing::error!(%error, "the store refused a commit");
+                    return None;
+                }
+                Err(error) => tracing::warn!(%error, "cannot write to the store; threads wait until it is back"),
+            }
+            tokio::time::sleep(pause).await;
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+    }
+
+    fn show(&mut self, (thread, ticket): Receipt, writes: ThreadWrites, stored: bool) {
+        if !stored {
+            tracing::warn!(thread = thread.id, "closing a thread whose changes could not be stored");
+            return thread.closed.cancel();
+        }
+        for write in &writes.writes {
+            match write {
+                Write::Fragment(_) => self.pins.pin(&thread.id, self.number),
+                Write::Checkpoint { .. } | Write::Delete => self.pins.release(&thread.id),
+                _ => {}
+            }
+        }
+        thread.committed(ticket, writes.writes);
+    }
+}
+
+/// Which journal rows still hold a fragment of a message that has not ended.
+#[derive(Default)]
+struct JournalPins {
+    rows_of_thread: HashMap<String, Vec<i64>>,
+    threads_in_row: HashMap<i64, usize>,
+    free: Vec<i64>,
+}
+
+impl JournalPins {
+    fn pin(&mut self, thread_id: &str, row: i64) {
+        let rows = self.rows_of_thread.entry(thread_id.to_owned()).or_default();
+        if rows.last() == Some(&row) {
+            return;
+        }
+        rows.push(row);
+        let threads = self.threads_in_row.entry(row).or_default();
+        *threads += 1;
+        if *threads == 1 {
+            // Earlier in this same commit, a message may have ended and freed the row.
+            self.free.retain(|free| *free != row);
+        }
+    }
+
+    fn release(&mut self, thread_id: &str) {
+        for row in self.rows_of_thread.remove(thread_id).unwrap_or_default() {
+            let threads = self.threads_in_row.entry(row).or_insert(1);
+            *threads -= 1;
+            if *threads == 0 {
+                self.threads_in_row.remove(&row);
+                self.free.push(row);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_freed_by_the_last_message_in_it() {
+        let mut pins = JournalPins::default();
+        pins.pin("a", 1);
+        pins.pin("a", 2);
+        pins.pin("b", 2);
+        pins.release("a");
+        assert_eq!(pins.free, [1]);
+        pins.release("b");
+        assert_eq!(pins.free, [1, 2]);
+    }
+
+    #[test]
+    fn a_row_that_is_freed_and_pinned_in_one_commit_stays() {
+        let mut pins = JournalPins::default();
+        pins.pin("a", 1);
+        pins.release("a");
+        pins.pin("b", 1);
+        assert!(pins.free.is_empty());
+    }
+}
