@@ -1,0 +1,78 @@
+//! The agents that do not come from the configuration file: those that are found, and those added on the set-up page.
+
+use std::sync::Arc;
+
+use anyhow::{anyhow, bail};
+use serde::{Deserialize, Serialize};
+use sidelight_agents::Registry;
+use sidelight_protocol::{AgentInfo, AgentOrigin, JsonObject};
+use sidelight_store::{SealingKey, Store, new_id};
+
+use crate::{Environment, auth::OWNER, config::nearest};
+
+const SECRET_KIND: &str = "agent";
+
+#[derive(Serialize, Deserialize)]
+struct Added {
+    kind: String,
+    settings: JsonObject,
+}
+
+pub(crate) struct AgentBook {
+    pub registry: Arc<Registry>,
+    store: Store,
+    key: SealingKey,
+}
+
+impl AgentBook {
+    /// `registry` holds the configuration file's agents.
+    pub async fn load(
+        registry: Registry,
+        store: Store,
+        key: SealingKey,
+        default: Option<&str>,
+        environment: &Environment,
+    ) -> anyhow::Result<Self> {
+        if registry.list().agents.is_empty() {
+            for found in sidelight_agents::discover(environment).await {
+                if let Err(error) = registry.add(&found.id, &found.kind, &found.settings, AgentOrigin::Found) {
+                    tracing::warn!(%error, agent = found.id, "skipping an agent that was found");
+                }
+            }
+        }
+        for (id, text) in store.secrets(&key, OWNER, SECRET_KIND).await? {
+            let add = || -> anyhow::Result<AgentInfo> {
+                let Added { kind, settings } = serde_json::from_str(&text?)?;
+                Ok(registry.add(&id, &kind, &settings, AgentOrigin::Added)?)
+            };
+            if let Err(error) = add() {
+                tracing::warn!(%error, agent = id, "skipping an agent from the set-up page; add it again");
+            }
+        }
+        if let Some(default) = default
+            && registry.set_default(default).is_err()
+        {
+            let agents = registry.list().agents;
+            let ids: Vec<&str> = agents.iter().map(|agent| agent.id.as_str()).collect();
+            match nearest(default, &ids) {
+                "" => bail!("default_agent is \"{default}\", but there is no [agents.{default}] section"),
+                id => bail!("default_agent is \"{default}\", but there is no such agent; the nearest is \"{id}\""),
+            }
+        }
+        Ok(Self { registry: Arc::new(registry), store, key })
+    }
+
+    /// The id is never used again, so that no old thread finds itself at another vendor.
+    pub async fn add(&self, kind: String, settings: JsonObject) -> anyhow::Result<AgentInfo> {
+        let id = new_id("agent");
+        let added = Added { kind, settings };
+        self.store.put_secret(&self.key, OWNER, SECRET_KIND, &id, &serde_json::to_string(&added)?).await?;
+        self.registry.add(&id, &added.kind, &added.settings, AgentOrigin::Added).map_err(|error| anyhow!(error))
+    }
+
+    pub async fn remove(&self, id: &str) -> sidelight_store::Result<()> {
+        self.store.delete_secret(OWNER, SECRET_KIND, id).await?;
+        self.registry.remove(id);
+        Ok(())
+    }
+}

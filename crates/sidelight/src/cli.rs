@@ -1,0 +1,155 @@
+//! The command line.
+
+use std::{
+    io::{IsTerminal, stderr, stdout},
+    net::{SocketAddr, ToSocketAddrs},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::Context;
+use clap::{Args, Parser, Subcommand};
+use directories::ProjectDirs;
+use tracing_subscriber::EnvFilter;
+
+use crate::{Extensions, Server, ServerOptions, run};
+
+const CONFIG_FILE: &str = "sidelight.toml";
+
+/// A self-hosted agent chat with interactive views. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "sidelight", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start the server and print a sign-in link
+    Serve(Serve),
+    /// Run one turn in the terminal, through the running server or one that it starts
+    Run {
+        #[command(flatten)]
+        request: run::Request,
+        #[command(flatten)]
+        places: Places,
+    },
+}
+
+#[derive(Args)]
+struct Serve {
+    #[command(flatten)]
+    places: Places,
+    /// The address and port to listen on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7410", value_parser = socket_address)]
+    listen: SocketAddr,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+#[derive(Args)]
+struct Places {
+    /// The configuration file [default: sidelight.toml in the platform's configuration folder]
+    #[arg(long, value_name = "FILE", env = "SIDELIGHT_CONFIG")]
+    config: Option<PathBuf>,
+    /// Where the store and the keys are kept [default: the platform's data folder]
+    #[arg(long, value_name = "DIR", env = "SIDELIGHT_DATA_DIR")]
+    data_dir: Option<PathBuf>,
+    /// A postgres:// URL, to use instead of SQLite
+    #[arg(long, value_name = "URL", env = "SIDELIGHT_DATABASE_URL", hide_env_values = true)]
+    database_url: Option<String>,
+}
+
+/// Runs the command line of this process.
+pub fn main(extensions: Extensions) -> ExitCode {
+    let cli = Cli::parse();
+    let filter = EnvFilter::try_from_env("SIDELIGHT_LOG").unwrap_or_else(|_| EnvFilter::new("error,sidelight=info"));
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).with_ansi(stderr().is_terminal()).init();
+    let command = async {
+        match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+            Command::Serve(arguments) => serve(arguments, extensions).await,
+            Command::Run { request, places } => {
+                run::run(request, places.into_options(SocketAddr::from(([127, 0, 0, 1], 0)))?, extensions).await
+            }
+        }
+    };
+    let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+        let result = runtime.block_on(command);
+        // A read of the terminal cannot be cancelled, and must not hold up the exit.
+        runtime.shutdown_background();
+        result
+    });
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+async fn serve(arguments: Serve, extensions: Extensions) -> anyhow::Result<ExitCode> {
+    let options = arguments.places.into_options(arguments.listen)?;
+    let token_is_given = options.environment.contains_key("SIDELIGHT_TOKEN");
+    let stop = stop_signal()?;
+    let server = Server::start(options, extensions).await?;
+    let at_terminal = stdout().is_terminal();
+    println!("Listening on http://{}", server.address());
+    // Output that is not a terminal is usually a log, and whoever set the token has it already.
+    if token_is_given && !at_terminal {
+        println!("Sign in: {}login?token=<SIDELIGHT_TOKEN>", server.home_url());
+    } else {
+        println!("Sign in: {}", server.sign_in_url());
+    }
+    if at_terminal && !arguments.no_open && open::that_detached(server.sign_in_url()).is_err() {
+        println!("Open that link in a browser.");
+    }
+    stop.await;
+    server.stop().await;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Places {
+    fn into_options(self, listen: SocketAddr) -> anyhow::Result<ServerOptions> {
+        let platform = ProjectDirs::from("", "", "sidelight");
+        let data_dir = self.data_dir.or_else(|| Some(platform.as_ref()?.data_dir().to_owned()));
+        let usual_config = platform.map(|folders| folders.config_dir().join(CONFIG_FILE)).filter(|path| path.exists());
+        // A file in the working folder may have come with a cloned repository, and can send keys anywhere.
+        if self.config.is_none() && usual_config.is_none() && Path::new(CONFIG_FILE).exists() {
+            eprintln!("Not reading ./{CONFIG_FILE}. To use it, pass --config {CONFIG_FILE}.");
+        }
+        let variables =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        Ok(ServerOptions {
+            config: self.config.or(usual_config),
+            database_url: self.database_url,
+            environment: variables.collect(),
+            ..ServerOptions::new(data_dir.context("there is no home folder; pass --data-dir")?, listen)
+        })
+    }
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let addresses = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    addresses.ok_or("write an address and a port, such as 127.0.0.1:7410")
+}
+
+/// Listens from the moment of the call, so that an early signal is not missed.
+#[cfg(unix)]
+pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+}

@@ -1,0 +1,229 @@
+//! The configuration file.
+
+mod expand;
+mod source;
+
+use std::path::Path;
+
+use anyhow::Context;
+use serde_json::Value;
+use sidelight_agents::{Registry, RegistryError};
+use sidelight_gateway::Policy;
+use sidelight_protocol::{AgentOrigin, JsonObject, Limits};
+
+pub(crate) use self::source::nearest;
+use self::source::{Node, Source};
+use crate::{
+    Environment,
+    site::{Authority, Names},
+};
+
+const KEYS: [&str; 8] =
+    ["default_agent", "auto_title", "public_url", "sandbox_domain", "allowed_hosts", "agents", "policy", "limits"];
+
+/// Events nest arguments a few levels deeper, and the JSON reader stops at 128.
+const DEEPEST_JSON: u64 = 100;
+
+#[derive(Debug)]
+pub(crate) struct Config {
+    pub default_agent: Option<String>,
+    pub auto_title: bool,
+    pub names: Names,
+    pub policy: Policy,
+    pub limits: Limits,
+}
+
+impl Config {
+    /// Also adds the file's agents to `registry`.
+    pub fn load(path: Option<&Path>, environment: &Environment, registry: &Registry) -> anyhow::Result<Self> {
+        let Some(path) = path else { return Self::parse("", environment, registry) };
+        let name = path.display();
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
+        let text = String::from_utf8(bytes)
+            .map_err(|_| anyhow::anyhow!("{name} is not UTF-8 text; save it with that encoding"))?;
+        Self::parse(&text, environment, registry).map_err(|error| anyhow::anyhow!("{name}, {error}"))
+    }
+
+    fn parse(text: &str, environment: &Environment, registry: &Registry) -> anyhow::Result<Self> {
+        let source = Source::parse(text, environment)?;
+        let file = source.root();
+        file.only_keys(&KEYS)?;
+        for agent in file.get("agents").map(|agents| agents.entries()).transpose()?.unwrap_or_default() {
+            add_agent(&agent, registry)?;
+        }
+        Ok(Self {
+            default_agent: file.optional("default_agent")?,
+            auto_title: file.optional("auto_title")?.unwrap_or(true),
+            names: names(&file)?,
+            policy: file.get("policy").as_ref().map(policy).transpose()?.unwrap_or_default(),
+            limits: file.get("limits").as_ref().map(limits).transpose()?.unwrap_or_default(),
+        })
+    }
+}
+
+fn add_agent(agent: &Node, registry: &Registry) -> anyhow::Result<()> {
+    let kinds = registry.kinds();
+    let kinds: Vec<&str> = kinds.iter().map(AsRef::as_ref).collect();
+    agent.entries()?;
+    let Some(kind_node) = agent.get("kind") else {
+        let all_keys = kinds.iter().filter_map(|kind| registry.factory(kind)).flat_map(|factory| factory.keys());
+        agent.only_keys(&all_keys.copied().chain(["kind"]).collect::<Vec<_>>())?;
+        return Err(agent.error(format!("it needs a kind, one of {}", kinds.join(", "))));
+    };
+    let kind: String = kind_node.value()?;
+    let factory = registry.factory(&kind).ok_or_else(|| {
+        kind_node.error(format!(
+            "\"{kind}\" is not a kind of agent; the nearest is \"{}\" (of {})",
+            nearest(&kind, &kinds),
+            kinds.join(", ")
+        ))
+    })?;
+    agent.only_keys(&[factory.keys(), &["kind"]].concat())?;
+    let mut settings: JsonObject = agent.value()?;
+    settings.remove("kind");
+    registry.add(agent.key(), &kind, &settings, AgentOrigin::Configured).map(drop).map_err(|error| match error {
+        RegistryError::Setting(setting) => match setting.key.as_deref().and_then(|key| agent.get(key)) {
+            Some(node) => node.error(setting.message),
+            None => agent.error(setting),
+        },
+        other => agent.error(other),
+    })
+}
+
+fn names(file: &Node) -> anyhow::Result<Names> {
+    let mut names = Names::default();
+    if let Some(node) = file.get("public_url") {
+        names.public_url = Some(Names::parse_public_url(&node.value::<String>()?).map_err(|why| node.error(why))?);
+    }
+    if let Some(node) = file.get("allowed_hosts") {
+        let parse = |name: &String| {
+            Authority::from_setting(name).ok_or_else(|| node.error(format!("\"{name}\" is not a host name")))
+        };
+        names.allowed_hosts = node.value::<Vec<String>>()?.iter().map(parse).collect::<Result<_, _>>()?;
+    }
+    if let Some(node) = file.get("sandbox_domain") {
+        let domain = Authority::from_setting(node.value::<String>()?.trim().trim_start_matches("*."));
+        let domain = domain.filter(|domain| matches!(domain.host, url::Host::Domain(_)));
+        names.sandbox_domain =
+            Some(domain.ok_or_else(|| node.error("write a domain, such as \"frames.example.net\""))?);
+        if let Some(name) = names.name_sharing_sandbox_site() {
+            return Err(node.error(format!(
+                "it is on the same site as {name}, so views could set the chat's cookies; use another registered domain"
+            )));
+        }
+    }
+    Ok(names)
+}
+
+fn policy(table: &Node) -> anyhow::Result<Policy> {
+    const LISTS: [&str; 3] = ["allow", "ask", "deny"];
+    table.only_keys(&LISTS)?;
+    let [allow, ask, deny] = LISTS.map(|key| table.optional::<Vec<String>>(key).map(Option::unwrap_or_default));
+    let lists = [allow?, ask?, deny?];
+    let error_at = |pattern: &String, message: String| {
+        let list =
+            LISTS.iter().zip(&lists).find(|(_, list)| list.contains(pattern)).and_then(|(key, _)| table.get(key));
+        list.as_ref().unwrap_or(table).error(message)
+    };
+    // Such a rule would match nothing, and a `deny` that does nothing is dangerous.
+    if let Some(bare) = lists.iter().flatten().find(|pattern| !pattern.contains(['.', '*', '?'])) {
+        return Err(error_at(
+            bare,
+            format!("\"{bare}\" matches no tool; write source.tool, such as \"sidelight.show_view\""),
+        ));
+    }
+    Policy::new(&lists[0], &lists[1], &lists[2]).map_err(|error| error_at(&error.pattern, error.to_string()))
+}
+
+fn limits(table: &Node) -> anyhow::Result<Limits> {
+    let snake_case = |name: &str| -> String {
+        name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c.to_ascii_lowercase()])).collect()
+    };
+    let mut limits: JsonObject = serde_json::from_value(serde_json::to_value(Limits::default())?)?;
+    let keys: Vec<String> = limits.keys().map(|name| snake_case(name)).collect();
+    table.only_keys(&keys.iter().map(String::as_str).collect::<Vec<_>>())?;
+    for (key, limit) in keys.iter().zip(limits.values_mut()) {
+        let Some(node) = table.get(key) else { continue };
+        let most = if key == "json_depth" { DEEPEST_JSON } else { i32::MAX as u64 };
+        let number = node.value::<Value>()?.as_u64().filter(|number| (1..=most).contains(number));
+        *limit = number.ok_or_else(|| node.error(format!("write a whole number from 1 to {most}")))?.into();
+    }
+    Ok(serde_json::from_value(limits.into())?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const AGENT: &str =
+        "[agents.local]\nkind = \"openai-compatible\"\nbase_url = \"http://127.0.0.1:1/v1\"\nmodel = \"m\"\n";
+
+    fn parse(text: &str) -> anyhow::Result<Config> {
+        Config::parse(
+            text,
+            &Environment::from([("HOST".into(), "example.com".into())]),
+            &Registry::with_builtin_kinds(),
+        )
+    }
+
+    fn error(text: &str) -> String {
+        parse(text).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_file_from_windows_reads_the_same() {
+        let text = format!(
+            "\u{feff}auto_title = false\npublic_url = \"https://${{HOST}}/chat\"\n{AGENT}[limits]\nask_seconds = 5\n"
+        );
+        let config = parse(&text.replace('\n', "\r\n")).unwrap();
+        assert!(!config.auto_title);
+        assert_eq!(config.names.public_url.unwrap().as_str(), "https://example.com/chat/");
+        assert_eq!(config.limits, Limits { ask_seconds: 5, ..Limits::default() });
+    }
+
+    #[test]
+    fn an_unknown_key_is_named_with_its_line_and_the_nearest_key() {
+        assert_eq!(error("\nauto_titel = true"), "line 2: unknown key auto_titel; the nearest key is auto_title");
+        assert_eq!(
+            error(&format!("{AGENT}apikey = \"k\"")),
+            "line 5: unknown key agents.local.apikey; the nearest key is api_key"
+        );
+        assert_eq!(
+            error("[limits]\nask_secs = 1"),
+            "line 2: unknown key limits.ask_secs; the nearest key is ask_seconds"
+        );
+        assert_eq!(
+            error("[agents.a]\nknid = \"ollama\""),
+            "line 2: unknown key agents.a.knid; the nearest key is kind"
+        );
+        assert!(error(&format!("{AGENT}auto_title = true")).contains("above the first [section]"));
+    }
+
+    #[test]
+    fn a_bad_value_is_named_with_its_line() {
+        for (text, start, cause) in [
+            ("auto_title = \"no\"", "line 1: auto_title", "boolean"),
+            ("[agents.a]\nkind = \"antropic\"", "line 2: agents.a.kind", "nearest is \"anthropic\""),
+            ("[policy]\ndeny = [\"show_view\"]", "line 2: policy.deny", "source.tool"),
+            ("[policy]\n\nask = [\"a.[\"]", "line 3: policy.ask", "not a valid pattern"),
+            ("[limits]\nview_bytes = 0", "line 2: limits.view_bytes", "whole number"),
+            ("public_url = \"example.com\"", "line 1: public_url", "https://"),
+            (
+                "public_url = \"https://a.example.com\"\nsandbox_domain = \"b.example.com\"",
+                "line 2: sandbox_domain",
+                "same site",
+            ),
+            (&format!("{AGENT}api_key = \"${{NOPE}}\""), "line 5: agents.local.api_key", "NOPE is not set"),
+            ("default_agent = “a”", "line 1", "U+201C"),
+        ] {
+            let error = error(text);
+            assert!(error.starts_with(start) && error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_syntax_error_does_not_print_the_secret_on_its_line() {
+        assert!(!error(&format!("{AGENT}api_key = \"sk-secret")).contains("sk-secret"));
+        assert!(!error(&format!("{AGENT}api_key = sk-secret")).contains("sk-secret"));
+    }
+}

@@ -1,0 +1,87 @@
+//! The embedded web client.
+
+use std::borrow::Cow;
+
+use axum::{
+    Extension,
+    body::Body,
+    http::{HeaderMap, Method, Uri, header},
+    response::{AppendHeaders, Html, IntoResponse, Response},
+};
+use sidelight_surfaces::FrameAssets;
+
+use super::{
+    App, AppState,
+    error::{ApiError, Result},
+    guard::header_text,
+};
+use crate::site::{Authority, Place};
+
+/// A debug build reads these from disk, so a rebuilt client needs no new binary.
+#[derive(rust_embed::Embed)]
+#[folder = "$SIDELIGHT_WEB_DIR"]
+struct Web;
+
+fn text(path: &str) -> Result<String> {
+    let file = Web::get(path).ok_or_else(|| ApiError::internal(format!("the web build has no {path}")))?;
+    String::from_utf8(file.data.into_owned()).map_err(ApiError::internal)
+}
+
+pub(super) fn for_frames() -> Result<FrameAssets> {
+    Ok(FrameAssets {
+        inject_script: text("frames/inject.js")?,
+        preview_script: text("frames/preview.js")?,
+        tokens_css: text("frames/tokens.css")?,
+        shell_css: text("frames/shell.css")?,
+    })
+}
+
+pub(super) async fn serve(
+    app: AppState,
+    Extension(place): Extension<Place>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let (Place::Chat(host), Method::GET | Method::HEAD) = (place, method) else {
+        return Err(ApiError::not_found("route"));
+    };
+    match uri.path().trim_start_matches('/') {
+        path if path.contains("..") || path.starts_with("frames/") => Err(ApiError::not_found("file")),
+        path if path.contains('.') && path != "index.html" => file(path, &headers).ok_or(ApiError::not_found("file")),
+        // The client knows its own pages, and says so of any other.
+        _ => page(&app, &host),
+    }
+}
+
+fn page(app: &App, host: &Authority) -> Result<Response> {
+    let base = app.site.base_path();
+    let html = text("index.html")?.replacen(r#"<base href="/""#, &format!(r#"<base href="{base}""#), 1);
+    let [frames, probe] = ["*", "probe"].map(|label| app.site.frame_origin(label, host).unwrap_or_default());
+    let policy = format!(
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; \
+         font-src 'self' data:; manifest-src 'self'; connect-src 'self' {probe}; frame-src 'self' {frames}; \
+         base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
+    );
+    let headers = [(header::CONTENT_SECURITY_POLICY, policy), (header::CACHE_CONTROL, "no-cache".to_owned())];
+    Ok((headers, [(header::X_DNS_PREFETCH_CONTROL, "off")], Html(html)).into_response())
+}
+
+fn file(path: &str, headers: &HeaderMap) -> Option<Response> {
+    let plain = Web::get(path)?;
+    let accepted = header_text(headers, header::ACCEPT_ENCODING).unwrap_or_default();
+    let packed = [("br", "br"), ("gzip", "gz")]
+        .into_iter()
+        .filter(|(encoding, _)| accepted.split(',').any(|offer| offer.trim() == *encoding))
+        .find_map(|(encoding, extension)| Some((encoding, Web::get(&format!("{path}.{extension}"))?.data)));
+    let encoding = AppendHeaders(packed.as_ref().map(|(encoding, _)| (header::CONTENT_ENCODING, *encoding)));
+    // Names in assets/ carry a hash of their content.
+    let caching = if path.starts_with("assets/") { "public, max-age=31536000, immutable" } else { "no-cache" };
+    let headers = [
+        (header::CONTENT_TYPE, plain.metadata.mimetype()),
+        (header::CACHE_CONTROL, caching),
+        (header::VARY, "accept-encoding"),
+    ];
+    let body: Cow<'static, [u8]> = packed.map_or(plain.data, |(_, data)| data);
+    Some((headers, encoding, Body::from(body)).into_response())
+}

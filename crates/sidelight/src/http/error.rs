@@ -1,0 +1,72 @@
+//! The one conversion from errors to HTTP.
+
+use axum::{
+    Json,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use sidelight_protocol::{ErrorBody, Problem};
+use sidelight_store::StoreError;
+use sidelight_threads::ThreadError;
+
+pub(crate) type Result<T> = std::result::Result<T, ApiError>;
+
+#[derive(Debug)]
+pub(crate) struct ApiError {
+    pub status: StatusCode,
+    pub problem: Problem,
+}
+
+impl ApiError {
+    pub fn new(status: StatusCode, code: &str, message: impl Into<String>) -> Self {
+        Self { status, problem: Problem::new(code, message) }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        ThreadError::Invalid(message.into()).into()
+    }
+
+    pub fn over_limit(message: String) -> Self {
+        ThreadError::OverLimit(message).into()
+    }
+
+    pub fn not_found(what: &'static str) -> Self {
+        ThreadError::NotFound(what).into()
+    }
+
+    pub fn wrong_method() -> Self {
+        Self::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "This route does not take that method.")
+    }
+
+    /// The details may name the database or its contents, so they go only to the log.
+    pub fn internal(error: impl std::fmt::Display) -> Self {
+        tracing::error!(%error, "a request failed");
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "The server failed. Its log has the details.")
+    }
+}
+
+impl From<ThreadError> for ApiError {
+    fn from(error: ThreadError) -> Self {
+        let status = match error {
+            ThreadError::NotFound(_) => StatusCode::NOT_FOUND,
+            ThreadError::Invalid(_) => StatusCode::BAD_REQUEST,
+            ThreadError::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            ThreadError::AgentUnavailable(_) | ThreadError::AskClosed => StatusCode::CONFLICT,
+            ThreadError::Closed => StatusCode::SERVICE_UNAVAILABLE,
+            _ => return Self::internal(error),
+        };
+        Self { status, problem: error.into() }
+    }
+}
+
+impl From<StoreError> for ApiError {
+    fn from(error: StoreError) -> Self {
+        Self::internal(error)
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        (self.status, Json(ErrorBody { error: self.problem })).into_response()
+    }
+}

@@ -1,0 +1,77 @@
+//! Extractors that enforce the limits and fail in the API's own error shape.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{FromRequest, FromRequestParts, Request},
+    http::{header::CONTENT_LENGTH, request::Parts},
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use sidelight_protocol::json_depth;
+
+use super::{
+    App,
+    error::{ApiError, Result},
+};
+
+/// A JSON body. An empty one counts as `{}`.
+pub(super) struct Body<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
+        let (most_bytes, most_levels) = (app.limits.body_bytes, app.limits.json_depth);
+        let too_large = || {
+            ApiError::over_limit(format!("A request's body can have at most {most_bytes} bytes (limits.body_bytes)."))
+        };
+        let too_deep =
+            || ApiError::over_limit(format!("JSON can nest at most {most_levels} levels (limits.json_depth)."));
+        let declared =
+            request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
+        if declared.is_some_and(|length| length > most_bytes) {
+            return Err(too_large());
+        }
+        let bytes = axum::body::to_bytes(request.into_body(), most_bytes).await.map_err(|_| too_large())?;
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let value: Value = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { bytes }).map_err(|error| {
+            if error.to_string().starts_with("recursion limit") {
+                return too_deep();
+            }
+            ApiError::invalid(format!("The body is not valid JSON in UTF-8: {error}."))
+        })?;
+        if json_depth(&value) > most_levels {
+            return Err(too_deep());
+        }
+        if !value.is_object() {
+            return Err(ApiError::invalid("The body must be a JSON object."));
+        }
+        let unfit = |error: serde_path_to_error::Error<_>| {
+            ApiError::invalid(format!(
+                "The body does not fit this route: {}.",
+                sidelight_threads::clip(&error.to_string(), 300)
+            ))
+        };
+        serde_path_to_error::deserialize(value).map(Self).map_err(unfit)
+    }
+}
+
+/// Wraps one of axum's extractors, under the same name, by which utoipa knows it.
+macro_rules! with_api_error {
+    ($name:ident) => {
+        pub(super) struct $name<T>(pub T);
+
+        impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for $name<T> {
+            type Rejection = ApiError;
+
+            async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+                let extracted = axum::extract::$name::from_request_parts(parts, state).await;
+                extracted.map(|value| Self(value.0)).map_err(|rejection| ApiError::invalid(rejection.body_text()))
+            }
+        }
+    };
+}
+
+with_api_error!(Path);
+with_api_error!(Query);

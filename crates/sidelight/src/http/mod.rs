@@ -1,0 +1,137 @@
+//! The routes. Everything under `api()` needs a credential, so a new route is private unless it is put elsewhere.
+
+mod agents;
+mod assets;
+mod error;
+mod events;
+mod extract;
+mod frames;
+mod guard;
+mod session;
+mod socket;
+mod threads;
+mod tools;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    http::header::CONTENT_TYPE,
+    middleware::from_fn_with_state,
+    routing::{any, get},
+};
+use sidelight_gateway::Gateway;
+use sidelight_protocol::{ClientFrame, ErrorBody, Event, Limits, ServerFrame, ToolResult};
+use sidelight_store::Store;
+use sidelight_threads::{Relay, Threads};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use utoipa::{
+    OpenApi,
+    openapi::{
+        ContentBuilder, Ref, ResponseBuilder,
+        security::{Http, HttpAuthScheme, SecurityScheme},
+    },
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use self::error::ApiError;
+use crate::{
+    agents::AgentBook,
+    auth::{Auth, Signer},
+    site::Site,
+};
+
+pub(crate) struct App {
+    pub agents: AgentBook,
+    pub auth: Auth,
+    pub frame_signer: Signer,
+    pub gateway: Arc<Gateway>,
+    pub limits: Limits,
+    /// Tells every tab to fetch its agents and settings again.
+    pub refresh: watch::Sender<()>,
+    pub relay: Relay,
+    pub site: Site,
+    pub stopped: CancellationToken,
+    pub store: Store,
+    pub threads: Threads,
+}
+
+type AppState = axum::extract::State<Arc<App>>;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Sidelight", description = "Clients ignore event types and fields that they do not know."),
+    security(("token" = [])),
+    components(schemas(ErrorBody, Event, ClientFrame, ServerFrame, ToolResult))
+)]
+struct Description;
+
+fn api() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::with_openapi(Description::openapi())
+        .routes(routes!(session::read))
+        .routes(routes!(session::change_settings))
+        .routes(routes!(session::sign_out))
+        .routes(routes!(agents::list, agents::add))
+        .routes(routes!(agents::models))
+        .routes(routes!(agents::remove))
+        .routes(routes!(threads::list, threads::create))
+        .routes(routes!(threads::read, threads::change, threads::delete))
+        .routes(routes!(threads::send))
+        .routes(routes!(threads::withdraw))
+        .routes(routes!(threads::interrupt))
+        .routes(routes!(threads::answer))
+        .routes(routes!(threads::blob))
+        .routes(routes!(events::follow))
+        .routes(routes!(socket::upgrade))
+        .routes(routes!(tools::list))
+        .routes(routes!(tools::calls, tools::run))
+        .routes(routes!(tools::allowances))
+        .routes(routes!(tools::revoke))
+        .routes(routes!(frames::create))
+        .routes(routes!(frames::source))
+}
+
+fn public() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new().routes(routes!(health)).routes(routes!(session::follow_link)).routes(routes!(session::sign_in))
+}
+
+pub(crate) fn router(app: Arc<App>) -> Router {
+    let (api, mut description) = api().split_for_parts();
+    let (public, public_description) = public().split_for_parts();
+    description.merge(public_description);
+    let description = bytes_of(description);
+    let api = api
+        .route("/api/openapi.json", get(|| async { ([(CONTENT_TYPE, "application/json")], description) }))
+        .route("/api/{*other}", any(|| async { ApiError::not_found("route") }))
+        .method_not_allowed_fallback(|| async { ApiError::wrong_method() })
+        .layer(from_fn_with_state(app.clone(), guard::require_person));
+    let routes = api
+        .merge(public.method_not_allowed_fallback(|| async { ApiError::wrong_method() }))
+        .route("/frames/probe", get(frames::probe))
+        .route("/frames/{ticket}", get(frames::document))
+        .fallback(assets::serve)
+        .with_state(app.clone());
+    // The guard removes the sub-path, so it has to run before the routes are matched.
+    Router::new().fallback_service(routes).layer(from_fn_with_state(app, guard::admit))
+}
+
+/// Adds what all routes share: the credential and the shape of an error.
+fn bytes_of(mut description: utoipa::openapi::OpenApi) -> axum::body::Bytes {
+    let scheme = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    description.components.get_or_insert_default().add_security_scheme("token", scheme);
+    let content = ContentBuilder::new().schema(Some(Ref::from_schema_name("ErrorBody"))).build();
+    let error = ResponseBuilder::new().description("An error").content("application/json", content).build();
+    for path in description.paths.paths.values_mut() {
+        for operation in [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten() {
+            operation.responses.responses.insert("default".into(), error.clone().into());
+        }
+    }
+    description.to_json().expect("the description has only string keys").into()
+}
+
+/// Check that the server is up
+#[utoipa::path(get, path = "/healthz", operation_id = "health", security(()), responses((status = OK, body = String)))]
+async fn health() -> &'static str {
+    "ok"
+}

@@ -1,0 +1,212 @@
+//! One tab's WebSocket: its threads' events, changes to the thread list, and the relay's requests.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use axum::{
+    Extension,
+    extract::ws::{Message, WebSocket, WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
+    response::Response,
+};
+use futures::{
+    SinkExt, StreamExt,
+    stream::{AbortHandle, BoxStream, SelectAll, abortable},
+};
+use sidelight_protocol::{ClientFrame, Problem, SOCKET_VERSION, SURFACES_CAPABILITY, Seq, ServerFrame, TabReply};
+use sidelight_store::{StoredEvent, new_id};
+use sidelight_threads::{Delivery, ListChange, Tab, ThreadError};
+use tokio::{
+    sync::oneshot,
+    time::{Instant, interval_at, timeout},
+};
+
+use super::{
+    App, AppState,
+    error::{ApiError, Result},
+    events::HEARTBEAT,
+    guard::Person,
+};
+use crate::VERSION;
+
+/// A client that takes longer than this to accept a frame, or to say hello, is dropped and resumes.
+const PATIENCE: Duration = Duration::from_secs(30);
+const MOST_SUBSCRIPTIONS: usize = 64;
+
+/// The connection is over.
+struct Closed;
+
+type Open<T> = std::result::Result<T, Closed>;
+
+/// A run of one thread's events, or `None` once that thread has closed.
+type Run = (Arc<str>, Option<Vec<StoredEvent>>);
+
+struct Connection {
+    app: Arc<App>,
+    person: Person,
+    socket: WebSocket,
+    /// Absent if the client shows no surfaces.
+    tab: Option<Tab>,
+    subscriptions: HashMap<String, AbortHandle>,
+    runs: SelectAll<BoxStream<'static, Run>>,
+    awaited: HashMap<String, oneshot::Sender<TabReply>>,
+}
+
+/// Open a WebSocket that carries `ClientFrame`s and `ServerFrame`s
+#[utoipa::path(get, path = "/api/socket", operation_id = "openSocket",
+    responses((status = SWITCHING_PROTOCOLS, description = "Send `hello` first")))]
+pub(super) async fn upgrade(
+    app: AppState,
+    Extension(person): Extension<Person>,
+    upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response> {
+    let not_upgraded =
+        |_| ApiError::invalid("This route is a WebSocket. A proxy must pass the Upgrade and Connection headers on.");
+    let upgrade = upgrade.map_err(not_upgraded)?.max_message_size(app.limits.body_bytes).read_buffer_size(4096);
+    Ok(upgrade.on_upgrade(|socket| async move {
+        let (subscriptions, runs, awaited) = Default::default();
+        let mut connection = Connection { app: app.0, person, socket, tab: None, subscriptions, runs, awaited };
+        let Err(Closed) = connection.serve().await;
+        // The peer may be gone already.
+        let _ = timeout(Duration::from_secs(1), connection.socket.close()).await;
+    }))
+}
+
+impl Connection {
+    async fn serve(&mut self) -> Open<std::convert::Infallible> {
+        let app = self.app.clone();
+        let (mut list_changes, mut refresh) = (app.threads.list_changes(), app.refresh.subscribe());
+        let capabilities = self.shake_hands().await?;
+        let (tab, mut deliveries) = app.relay.attach(&self.person.id);
+        self.tab = (!capabilities.is_empty()).then_some(tab);
+        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+        let mut heard_at = Instant::now();
+        loop {
+            tokio::select! {
+                // Events come before requests, which may be about them; the client's frames before both, so that
+                // a busy stream cannot starve them.
+                biased;
+                message = self.socket.recv() => {
+                    heard_at = Instant::now();
+                    self.receive(message).await?;
+                }
+                Some(run) = self.runs.next() => self.send_run(run).await?,
+                () = app.stopped.cancelled() => return Err(Closed),
+                Some(delivery) = deliveries.recv() => self.deliver(delivery).await?,
+                change = list_changes.recv() => match change.as_deref() {
+                    Ok((owner, _)) if *owner != self.person.id => {}
+                    Ok((_, ListChange::Changed(thread))) => self.send(ServerFrame::ThreadChanged { thread: thread.clone() }).await?,
+                    Ok((_, ListChange::Deleted(id))) => self.send(ServerFrame::ThreadDeleted { thread_id: id.clone() }).await?,
+                    Err(_) => self.send(ServerFrame::Refresh).await?,
+                },
+                Ok(()) = refresh.changed() => self.send_if_signed_in(ServerFrame::Refresh).await?,
+                _ = heartbeat.tick() => {
+                    if heard_at.elapsed() > HEARTBEAT * 3 {
+                        return Err(Closed);
+                    }
+                    self.write([Message::Ping(Default::default())]).await?;
+                    self.send_if_signed_in(ServerFrame::Heartbeat).await?;
+                }
+            }
+        }
+    }
+
+    /// Returns the capabilities that both sides have.
+    async fn shake_hands(&mut self) -> Open<Vec<String>> {
+        let Ok(Some(Ok(Message::Text(text)))) = timeout(PATIENCE, self.socket.recv()).await else { return Err(Closed) };
+        let Ok(ClientFrame::Hello { version: SOCKET_VERSION.., mut capabilities }) = serde_json::from_str(&text) else {
+            let message = format!("The first frame must be hello, with version {SOCKET_VERSION} or later.");
+            self.send(ServerFrame::Error { thread_id: None, error: Problem::new("bad_handshake", message) }).await?;
+            return Err(Closed);
+        };
+        capabilities.retain(|capability| capability == SURFACES_CAPABILITY);
+        let welcome = ServerFrame::Welcome {
+            version: SOCKET_VERSION,
+            server_version: VERSION.into(),
+            capabilities: capabilities.clone(),
+        };
+        self.send(welcome).await.map(|()| capabilities)
+    }
+
+    async fn receive(&mut self, message: Option<std::result::Result<Message, axum::Error>>) -> Open<()> {
+        let text = match message {
+            Some(Ok(Message::Text(text))) => text,
+            Some(Ok(Message::Close(_)) | Err(_)) | None => return Err(Closed),
+            Some(Ok(_)) => return Ok(()),
+        };
+        match serde_json::from_str(&text) {
+            Ok(ClientFrame::Subscribe { thread_id, after }) => {
+                if let Err(error) = self.subscribe(&thread_id, after).await {
+                    self.send(ServerFrame::Error { thread_id: Some(thread_id), error: error.problem }).await?;
+                }
+            }
+            Ok(ClientFrame::Unsubscribe { thread_id }) => self.unsubscribe(&thread_id),
+            Ok(ClientFrame::Active) => self.tab.iter().for_each(Tab::mark_used),
+            // The asker may have given up.
+            Ok(ClientFrame::Reply { request_id, reply }) => {
+                drop(self.awaited.remove(&request_id).map(|asker| asker.send(reply)))
+            }
+            Ok(ClientFrame::Ping) => self.send(ServerFrame::Heartbeat).await?,
+            Ok(ClientFrame::Hello { .. }) => {}
+            Err(error) => {
+                self.send(ServerFrame::Error { thread_id: None, error: Problem::new("bad_frame", error.to_string()) })
+                    .await?
+            }
+        }
+        Ok(())
+    }
+
+    async fn subscribe(&mut self, thread_id: &str, after: Seq) -> Result<()> {
+        self.unsubscribe(thread_id);
+        if self.subscriptions.len() >= MOST_SUBSCRIPTIONS {
+            return Err(ApiError::over_limit(format!("One socket can follow at most {MOST_SUBSCRIPTIONS} threads.")));
+        }
+        let thread = self.app.threads.open(&self.person.id, thread_id).await?;
+        let id: Arc<str> = thread.id().into();
+        let runs = thread.follow(after.max(0)).map(|run| run.ok()).chain(futures::stream::iter([None]));
+        let (runs, handle) = abortable(runs.map(move |run| (id.clone(), run)));
+        self.runs.push(runs.boxed());
+        self.subscriptions.insert(thread_id.to_owned(), handle);
+        self.tab.iter().for_each(|tab| tab.show(thread_id));
+        Ok(())
+    }
+
+    fn unsubscribe(&mut self, thread_id: &str) {
+        self.subscriptions.remove(thread_id).iter().for_each(AbortHandle::abort);
+        self.tab.iter().for_each(|tab| tab.hide(thread_id));
+    }
+
+    async fn send_run(&mut self, (thread_id, events): Run) -> Open<()> {
+        let Some(events) = events else {
+            self.unsubscribe(&thread_id);
+            // A client resumes after a closed socket, which is right unless the thread is gone for good.
+            let Err(gone @ ThreadError::NotFound(_)) = self.app.threads.open(&self.person.id, &thread_id).await else {
+                return Err(Closed);
+            };
+            return self.send(ServerFrame::Error { thread_id: Some(thread_id.to_string()), error: gone.into() }).await;
+        };
+        // This is `ServerFrame::Event`, around the event as it was stored. Thread ids need no escaping.
+        let frame =
+            |event: StoredEvent| format!(r#"{{"type":"event","threadId":"{thread_id}","event":{}}}"#, event.json);
+        self.write(events.into_iter().map(frame).map(Message::text)).await
+    }
+
+    async fn deliver(&mut self, Delivery { thread_id, request, reply }: Delivery) -> Open<()> {
+        self.awaited.retain(|_, asker| !asker.is_closed());
+        let request_id = new_id("req");
+        self.awaited.insert(request_id.clone(), reply);
+        self.send(ServerFrame::Request { request_id, thread_id, request }).await
+    }
+
+    async fn send_if_signed_in(&mut self, frame: ServerFrame) -> Open<()> {
+        if self.person.is_signed_in(&self.app).await { self.send(frame).await } else { Err(Closed) }
+    }
+
+    async fn send(&mut self, frame: ServerFrame) -> Open<()> {
+        self.write([Message::text(serde_json::to_string(&frame).map_err(|_| Closed)?)]).await
+    }
+
+    async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Open<()> {
+        let messages: Vec<Message> = messages.into_iter().collect();
+        let mut messages = futures::stream::iter(messages).map(Ok);
+        timeout(PATIENCE, self.socket.send_all(&mut messages)).await.map_err(|_| Closed)?.map_err(|_| Closed)
+    }
+}

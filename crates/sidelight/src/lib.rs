@@ -1,0 +1,21 @@
+//! The Sidelight server and command line.
+//!
+//! To add a kind of agent or a source of tools, write a `main` that passes them to [`main`] as [`Extensions`].
+
+mod agents;
+mod auth;
+mod cli;
+mod config;
+mod data_dir;
+mod http;
+mod run;
+mod server;
+mod site;
+
+pub use cli::main;
+pub use server::{Extensions, Server, ServerOptions};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The process's variables, read once so that nothing deeper depends on the process.
+type Environment = std::collections::HashMap<String, String>;

@@ -1,0 +1,155 @@
+//! `sidelight run`: one turn in the terminal. It is a client of the public API like any other.
+
+mod client;
+mod printer;
+
+use std::{
+    io::{IsTerminal, stdin},
+    pin::pin,
+    process::ExitCode,
+};
+
+use anyhow::{Context, bail};
+use futures::{FutureExt, StreamExt, future::BoxFuture};
+use serde_json::json;
+use sidelight_protocol::{Ask, EndReason, Message, MessageAccepted, Question, Thread};
+
+use self::{
+    client::Client,
+    printer::{Printer, printable},
+};
+use crate::{
+    Extensions, Server, ServerOptions,
+    cli::stop_signal,
+    data_dir::{DataDir, Running},
+};
+
+/// What a shell reports for a command that Ctrl+C ended.
+const INTERRUPTED: u8 = 130;
+
+#[derive(clap::Args)]
+pub(crate) struct Request {
+    /// The message. Leave it out, or write -, to read it from standard input
+    message: Option<String>,
+    /// The agent of the new thread [default: the default agent]
+    #[arg(long, value_name = "ID", conflicts_with = "thread")]
+    agent: Option<String>,
+    /// Go on in this thread instead of making one
+    #[arg(long, value_name = "ID")]
+    thread: Option<String>,
+}
+
+pub(crate) async fn run(
+    mut request: Request,
+    options: ServerOptions,
+    extensions: Extensions,
+) -> anyhow::Result<ExitCode> {
+    let text = match request.message.take() {
+        None if stdin().is_terminal() => bail!("give a message: sidelight run \"your message\""),
+        Some(text) if text != "-" => text,
+        _ => std::io::read_to_string(stdin()).context("cannot read the message from standard input")?,
+    };
+    if let Some(running) = DataDir::create(&options.data_dir)?.running() {
+        return converse(&running, true, &request, &text).await;
+    }
+    let server = Server::start(options, extensions).await?;
+    let result = converse(&server.running, false, &request, &text).await;
+    server.stop().await;
+    result
+}
+
+async fn converse(server: &Running, has_browser: bool, request: &Request, text: &str) -> anyhow::Result<ExitCode> {
+    let client = Client::new(server)?;
+    let (mut thread, sent) = send(&client, request, text).await?;
+    let route = format!("threads/{}", thread.id);
+    let link = has_browser.then(|| format!("{}{route}", server.home_url));
+    let mut events = pin!(client.events(&route, thread.seq).await?);
+    let mut stop = pin!(stop_signal()?.fuse());
+    let mut printer = Printer::default();
+    let mut prompt: Option<(String, BoxFuture<Option<bool>>)> = None;
+    let ending = loop {
+        tokio::select! {
+            event = events.next() => thread.apply(&event.context("the server went away; the thread keeps what was shown")??),
+            () = &mut stop => {
+                if reply_to(&thread, &sent).is_none() {
+                    client.delete(&format!("{route}/queue/{sent}")).await?;
+                    return Ok(ExitCode::from(INTERRUPTED));
+                }
+                client.post::<()>(&format!("{route}/interrupt"), json!({})).await?;
+            }
+            Some(allow) = async { prompt.as_mut()?.1.as_mut().await } => {
+                let Some((ask_id, answer)) = &mut prompt else { continue };
+                *answer = std::future::pending().boxed();
+                let decision = json!({"decision": if allow { "allow" } else { "deny" }});
+                // Someone may have answered in a browser first.
+                if let Err(error) = client.post::<serde_json::Value>(&format!("asks/{ask_id}/answer"), decision).await {
+                    eprintln!("{error}");
+                }
+            }
+        }
+        let Some(reply) = reply_to(&thread, &sent) else { continue };
+        printer.show(reply, thread.retry.as_ref())?;
+        if let Some(ending) = &reply.ending {
+            break ending.clone();
+        }
+        if let Some(ask) = thread.asks.first().filter(|ask| prompt.as_ref().is_none_or(|(id, _)| *id != ask.id)) {
+            printer.end_line()?;
+            prompt = Some((ask.id.clone(), decide(ask, link.as_deref())));
+        }
+    };
+    printer.end_line()?;
+    eprintln!("Thread: {}", link.unwrap_or(thread.id));
+    match (ending.reason, ending.error) {
+        (_, Some(error)) => bail!(printable(&error.message)),
+        (EndReason::Done, None) => Ok(ExitCode::SUCCESS),
+        (_, None) => Ok(ExitCode::from(INTERRUPTED)),
+    }
+}
+
+/// Returns the thread as it was before the message, and the message's id.
+async fn send(client: &Client, request: &Request, text: &str) -> anyhow::Result<(Thread, String)> {
+    let thread: Thread = match &request.thread {
+        Some(id) => client.get(&format!("threads/{}?limit=1", id.rsplit('/').next().unwrap_or(id))).await?,
+        None => client.post("threads", json!({"agent": request.agent})).await?,
+    };
+    let route = format!("threads/{}", thread.id);
+    let accepted = client.post::<MessageAccepted>(&format!("{route}/messages"), json!({"text": text})).await;
+    if accepted.is_err() && request.thread.is_none() {
+        client.delete(&route).await?;
+    }
+    Ok((thread, accepted?.message_id))
+}
+
+fn reply_to<'a>(thread: &'a Thread, message_id: &str) -> Option<&'a Message> {
+    thread.messages.get(thread.messages.iter().rposition(|message| message.id == message_id)? + 1)
+}
+
+/// Shows the ask. The future gives whether to allow it, or nothing if that is left to a browser.
+fn decide(ask: &Ask, link: Option<&str>) -> BoxFuture<'static, Option<bool>> {
+    if let Question::Approval(approval) = &ask.question {
+        eprintln!("{} ({})", printable(&approval.summary), printable(&approval.tool));
+        for (name, value) in &approval.arguments.arguments {
+            let stored = approval.arguments.stored_arguments.as_ref().and_then(|stored| stored.get(name));
+            let value = stored.map_or_else(|| value.to_string(), |handle| format!("({} bytes)", handle.bytes));
+            eprintln!("  {}", printable(&format!("{name}: {value}")));
+        }
+    }
+    match link {
+        _ if stdin().is_terminal() => {
+            eprint!("Allow? [y/N] ");
+            let read = tokio::task::spawn_blocking(|| stdin().lines().next()?.ok());
+            read.map(|line| {
+                Some(line.ok().flatten().is_some_and(|line| matches!(&*line.trim().to_lowercase(), "y" | "yes")))
+            })
+            .boxed()
+        }
+        Some(link) => {
+            eprintln!("Answer at {link}");
+            std::future::pending().boxed()
+        }
+        None => {
+            eprintln!("Denied: there is no terminal to ask at, and no running server to ask in a browser.");
+            std::future::ready(Some(false)).boxed()
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Wiring: from options to a running server, and back down.
+
+use std::{fs::File, io::ErrorKind, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+
+use anyhow::{Context, anyhow, bail};
+use axum::serve::ListenerExt;
+use sidelight_agents::{AgentFactory, Registry};
+use sidelight_gateway::{Gateway, ToolSource};
+use sidelight_store::{Location, SealingKey, Store, StoreError};
+use sidelight_surfaces::{AppContext, Views};
+use sidelight_threads::{Options, Relay, Threads};
+use tokio::{net::TcpListener, sync::watch, task::JoinHandle, time::timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Environment,
+    agents::AgentBook,
+    auth::{Auth, Signer, random_token},
+    config::Config,
+    data_dir::{DataDir, Running},
+    http::{self, App},
+    site::Site,
+};
+
+/// How long each step of stopping may take. A crash loses nothing, so there is no need to wait longer.
+const STOP_PATIENCE: Duration = Duration::from_secs(3);
+
+/// What a program that embeds Sidelight adds to it.
+#[derive(Default)]
+pub struct Extensions {
+    agent_kinds: Vec<Box<dyn FnOnce(&mut Registry) -> anyhow::Result<()> + Send>>,
+    sources: Vec<Arc<dyn ToolSource>>,
+}
+
+impl Extensions {
+    pub fn agent_kind(mut self, factory: impl AgentFactory + 'static) -> Self {
+        self.agent_kinds.push(Box::new(|registry| Ok(registry.register(factory)?)));
+        self
+    }
+
+    pub fn tool_source(mut self, source: Arc<dyn ToolSource>) -> Self {
+        self.sources.push(source);
+        self
+    }
+}
+
+#[non_exhaustive]
+pub struct ServerOptions {
+    pub data_dir: PathBuf,
+    pub listen: SocketAddr,
+    pub config: Option<PathBuf>,
+    pub database_url: Option<String>,
+    /// The only variables that the server reads its settings from.
+    pub environment: Environment,
+}
+
+impl ServerOptions {
+    pub fn new(data_dir: PathBuf, listen: SocketAddr) -> Self {
+        Self { data_dir, listen, config: None, database_url: None, environment: Environment::new() }
+    }
+}
+
+pub struct Server {
+    app: Arc<App>,
+    address: SocketAddr,
+    owner_token: String,
+    serving: JoinHandle<std::io::Result<()>>,
+    pub(crate) running: Running,
+    _announcement: File,
+}
+
+impl Server {
+    pub async fn start(options: ServerOptions, extensions: Extensions) -> anyhow::Result<Self> {
+        let mut registry = Registry::with_builtin_kinds();
+        extensions.agent_kinds.into_iter().try_for_each(|register| register(&mut registry))?;
+        let config = Config::load(options.config.as_deref(), &options.environment, &registry)?;
+        let data_dir = DataDir::create(&options.data_dir)?;
+        let store = open_store(&options, &data_dir).await?;
+        let listener = TcpListener::bind(options.listen).await.map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => {
+                anyhow!("{} is in use by another program; choose another port with --listen", options.listen)
+            }
+            _ => anyhow!("cannot listen on {}: {error}", options.listen),
+        })?;
+        let address = listener.local_addr()?;
+
+        let owner_token = match options.environment.get("SIDELIGHT_TOKEN").map(|token| token.trim()) {
+            Some("") => bail!("SIDELIGHT_TOKEN is empty; give it a value or unset it"),
+            Some(token) => token.to_owned(),
+            None => data_dir.secret("token")?,
+        };
+        let secret = data_dir.secret("secret.key")?;
+        let default_agent = config.default_agent.as_deref();
+        let agents =
+            AgentBook::load(registry, store.clone(), SealingKey::new(&secret), default_agent, &options.environment)
+                .await?;
+
+        let (limits, relay) = (config.limits, Relay::default());
+        let mut sources: Vec<Arc<dyn ToolSource>> = vec![
+            Arc::new(Views::new(store.clone(), relay.clone(), limits)),
+            Arc::new(AppContext::new(store.clone(), relay.clone())),
+        ];
+        sources.extend(extensions.sources);
+        let gateway = Arc::new(Gateway::new(store.clone(), config.policy, limits, sources));
+        let thread_options = Options { limits, auto_title: config.auto_title };
+        let threads = Threads::start(store.clone(), agents.registry.clone(), gateway.clone(), thread_options).await?;
+
+        let site = Site::new(config.names, address);
+        let running = Running { url: site.local_url(), token: random_token(), home_url: site.home_url() };
+        let announcement = data_dir.announce(&running).context("cannot write to the data folder")?;
+        let app = Arc::new(App {
+            auth: Auth::new(store.clone(), owner_token.clone(), running.token.clone()),
+            frame_signer: Signer::new(&secret, "frames"),
+            refresh: watch::Sender::new(()),
+            stopped: CancellationToken::new(),
+            agents,
+            gateway,
+            limits,
+            relay,
+            site,
+            store,
+            threads,
+        });
+        // Streamed text is many small writes, which must not wait for one another.
+        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let serving = axum::serve(listener, http::router(app.clone()))
+            .with_graceful_shutdown(app.stopped.clone().cancelled_owned());
+        Ok(Self {
+            app,
+            address,
+            owner_token,
+            serving: tokio::spawn(serving.into_future()),
+            running,
+            _announcement: announcement,
+        })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn home_url(&self) -> &str {
+        &self.running.home_url
+    }
+
+    pub fn sign_in_url(&self) -> String {
+        let token: String = url::form_urlencoded::byte_serialize(self.owner_token.as_bytes()).collect();
+        format!("{}login?token={token}", self.home_url())
+    }
+
+    /// Running turns end as interrupted. Those that wait for an approval go on after the next start.
+    pub async fn stop(mut self) {
+        if timeout(STOP_PATIENCE, self.app.threads.drain()).await.is_err() {
+            tracing::warn!("the store is not answering; open turns will be closed at the next start");
+        }
+        self.app.threads.stop();
+        self.app.stopped.cancel();
+        if timeout(STOP_PATIENCE, &mut self.serving).await.is_err() {
+            self.serving.abort();
+        }
+        if let Ok(Err(error)) = timeout(STOP_PATIENCE, self.app.store.close()).await {
+            tracing::warn!(%error, "the store did not close cleanly");
+        }
+    }
+}
+
+async fn open_store(options: &ServerOptions, data_dir: &DataDir) -> anyhow::Result<Store> {
+    let location = match &options.database_url {
+        Some(url) => url.trim().parse().map_err(|error| anyhow!("--database-url: {error}"))?,
+        None => Location::Sqlite(data_dir.database()?),
+    };
+    Store::open(&location).await.map_err(|error| match (&error, data_dir.running()) {
+        (StoreError::InUse(_), Some(running)) => anyhow!("{error}; it is at {}", running.home_url),
+        (StoreError::InUse(_), None) => anyhow!("{error}"),
+        _ => anyhow!("cannot open the store: {error}"),
+    })
+}

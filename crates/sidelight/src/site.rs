@@ -1,0 +1,270 @@
+//! The names that this server answers to, and the origins that it gives to frames.
+
+use std::net::{IpAddr, SocketAddr};
+
+use url::{Host, Url};
+
+const LOCALHOST: &str = "localhost";
+
+/// First path segments that a sub-path must not share, since a proxy may or may not remove it.
+const ROUTES: [&str; 8] = ["api", "assets", "frames", "healthz", "login", "settings", "threads", "tools"];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Names {
+    /// Its path ends with a slash.
+    pub public_url: Option<Url>,
+    pub sandbox_domain: Option<Authority>,
+    pub allowed_hosts: Vec<Authority>,
+}
+
+/// A host name or address in canonical form, and its port if one was written.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Authority {
+    pub host: Host,
+    pub port: Option<u16>,
+}
+
+/// What a request's `Host` may be served.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Place {
+    /// The API and the web client.
+    Chat(Authority),
+    /// One frame's origin, by its first label.
+    Frame(String),
+}
+
+pub(crate) struct Site {
+    names: Names,
+    listen: SocketAddr,
+}
+
+impl Authority {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (name, port) = match text.rsplit_once(':') {
+            Some((name, port)) if !text.ends_with(']') => (name, Some(port.parse().ok()?)),
+            _ => (text, None),
+        };
+        let host = Host::parse(name).ok()?;
+        // Hosts go into headers, where some characters that a URL allows have a meaning.
+        let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c));
+        (!matches!(&host, Host::Domain(name) if !is_plain(name))).then_some(Self { host, port })
+    }
+
+    /// As people write one in a file: bare, or pasted as a URL.
+    pub fn from_setting(text: &str) -> Option<Self> {
+        let text = text.trim();
+        Self::parse(text.split_once("://").map_or(text, |(_, rest)| rest).trim_end_matches('/'))
+    }
+
+    fn of(url: &Url) -> Option<Self> {
+        Some(Self { host: url.host()?.to_owned(), port: url.port() })
+    }
+
+    fn is_loopback(&self) -> bool {
+        match &self.host {
+            Host::Domain(name) => name == LOCALHOST || name.ends_with(".localhost"),
+            Host::Ipv4(address) => address.is_loopback(),
+            Host::Ipv6(address) => address.is_loopback(),
+        }
+    }
+
+    /// Browsers share cookies and more within a registrable domain.
+    fn site(&self) -> String {
+        let name = self.host.to_string();
+        psl::domain_str(&name).unwrap_or(&name).to_owned()
+    }
+}
+
+impl std::fmt::Display for Authority {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}", self.host)?;
+        self.port.map_or(Ok(()), |port| write!(f, ":{port}"))
+    }
+}
+
+impl Names {
+    pub fn parse_public_url(text: &str) -> Result<Url, String> {
+        let is_plain = |url: &Url| url.query().is_none() && url.fragment().is_none() && url.username().is_empty();
+        let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https") && is_plain(url));
+        let mut url = url.ok_or("write it like \"https://example.com/chat/\", with no query or user name")?;
+        if !url.path().chars().all(|c| c.is_ascii_alphanumeric() || "/-._~%".contains(c)) || url.path().contains("//") {
+            return Err("its path can have letters, digits and -._~ between single slashes".into());
+        }
+        if let Some(route) = ROUTES.iter().find(|route| url.path().split('/').nth(1) == Some(route)) {
+            return Err(format!("its path cannot start with /{route}, which is one of Sidelight's own routes"));
+        }
+        url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
+        Ok(url)
+    }
+
+    /// The chat's name that is on the same site as the sandbox domain, if there is one.
+    pub fn name_sharing_sandbox_site(&self) -> Option<Authority> {
+        let sandbox = self.sandbox_domain.as_ref()?;
+        let frame = Authority::parse(&format!("frame.{}", sandbox.host))?;
+        self.chat_names().find(|name| name.site() == frame.site())
+    }
+
+    fn chat_names(&self) -> impl Iterator<Item = Authority> {
+        self.public_url.iter().filter_map(Authority::of).chain(self.allowed_hosts.iter().cloned())
+    }
+}
+
+impl Site {
+    pub fn new(names: Names, listen: SocketAddr) -> Self {
+        Self { names, listen }
+    }
+
+    /// `/`, or the sub-path with a slash at each end.
+    pub fn base_path(&self) -> &str {
+        self.names.public_url.as_ref().map_or("/", Url::path)
+    }
+
+    /// Where this machine reaches the server directly.
+    pub fn local_url(&self) -> String {
+        let ip = match self.listen.ip() {
+            IpAddr::V4(ip) if ip.is_unspecified() => std::net::Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(ip) if ip.is_unspecified() => std::net::Ipv6Addr::LOCALHOST.into(),
+            ip => ip,
+        };
+        format!("http://{}/", SocketAddr::new(ip, self.listen.port()))
+    }
+
+    pub fn home_url(&self) -> String {
+        self.names.public_url.as_ref().map_or_else(|| self.local_url(), Url::to_string)
+    }
+
+    /// `None` for a name that nobody listed, which may be an attacker's, rebound to this address.
+    pub fn place(&self, host_header: &str) -> Option<Place> {
+        let authority = Authority::parse(host_header)?;
+        let listens_on = |ip: IpAddr| ip.is_loopback() || self.listen.ip() == ip || self.listen.ip().is_unspecified();
+        let is_chat = self.names.chat_names().any(|name| name.host == authority.host)
+            || match &authority.host {
+                Host::Domain(name) => name == LOCALHOST,
+                Host::Ipv4(ip) => listens_on((*ip).into()),
+                Host::Ipv6(ip) => listens_on((*ip).into()),
+            };
+        if is_chat {
+            return Some(Place::Chat(authority));
+        }
+        let Host::Domain(name) = &authority.host else { return None };
+        let (label, parent) = name.split_once('.')?;
+        let is_sandbox = self.names.sandbox_domain.as_ref().is_some_and(|domain| domain.host.to_string() == parent);
+        (parent == LOCALHOST || is_sandbox).then(|| Place::Frame(label.to_owned()))
+    }
+
+    /// Whether a page on `origin` is the chat itself, for a request that came to `host`.
+    pub fn is_own_origin(&self, origin: &str, host: &Authority) -> bool {
+        let Ok(origin) = Url::parse(origin) else { return false };
+        match &self.names.public_url {
+            Some(public) if public.host() == origin.host() && !host.is_loopback() => public.origin() == origin.origin(),
+            Some(public) if public.origin() == origin.origin() => true,
+            _ => matches!(origin.scheme(), "http" | "https") && Authority::of(&origin).as_ref() == Some(host),
+        }
+    }
+
+    /// The origin of the frame `label`, or `None` where frames must be opaque. The label `*` gives a CSP source.
+    pub fn frame_origin(&self, label: &str, host: &Authority) -> Option<String> {
+        // A proxy may have replaced the Host header, so the public URL is the better witness.
+        let public = self.names.public_url.as_ref();
+        let page = public.and_then(Authority::of).unwrap_or_else(|| host.clone());
+        let parent = match &self.names.sandbox_domain {
+            Some(domain) => Authority { host: domain.host.clone(), port: domain.port.or(page.port) },
+            None if page.is_loopback() => Authority { host: Host::Domain(LOCALHOST.into()), port: page.port },
+            None => return None,
+        };
+        Some(format!("{}://{label}.{parent}", public.map_or("http", Url::scheme)))
+    }
+
+    /// Cookies ignore ports, so two servers on one machine need different names.
+    pub fn cookie_name(&self) -> String {
+        let port = self.names.public_url.as_ref().and_then(Url::port_or_known_default);
+        format!("sidelight_{}", port.unwrap_or(self.listen.port()))
+    }
+
+    pub fn needs_secure_cookie(&self, host: &Authority) -> bool {
+        let is_extra_name = self.names.allowed_hosts.iter().any(|name| name.host == host.host);
+        let is_public = |public: &Url| public.host().is_some_and(|name| name.to_owned() == host.host);
+        self.names
+            .public_url
+            .as_ref()
+            .is_some_and(|public| public.scheme() == "https" && (is_public(public) || !is_extra_name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(public_url: Option<&str>, sandbox_domain: Option<&str>) -> Names {
+        Names {
+            public_url: public_url.map(|url| Names::parse_public_url(url).unwrap()),
+            sandbox_domain: sandbox_domain.map(|domain| Authority::from_setting(domain).unwrap()),
+            allowed_hosts: vec![Authority::from_setting("http://Laptop.internal/").unwrap()],
+        }
+    }
+
+    fn site(public_url: Option<&str>, sandbox_domain: Option<&str>) -> Site {
+        Site::new(names(public_url, sandbox_domain), "127.0.0.1:7410".parse().unwrap())
+    }
+
+    fn host(text: &str) -> Authority {
+        Authority::parse(text).unwrap()
+    }
+
+    #[test]
+    fn only_listed_names_are_served() {
+        let site = site(Some("https://Example.com/chat"), Some("frames.example.net"));
+        for chat in ["localhost:7410", "127.0.0.1", "[::1]:7410", "[::1]", "EXAMPLE.com", "laptop.internal:80"] {
+            assert!(matches!(site.place(chat), Some(Place::Chat(_))), "{chat}");
+        }
+        for frame in ["v1.localhost:7410", "v1.frames.example.net"] {
+            assert_eq!(site.place(frame), Some(Place::Frame("v1".into())));
+        }
+        for other in [
+            "",
+            "evil.test",
+            "localhost.evil.test",
+            "a.b.localhost",
+            "frames.example.net",
+            "192.0.2.1",
+            "a@localhost",
+            "a;b.localhost",
+        ] {
+            assert_eq!(site.place(other), None, "{other}");
+        }
+    }
+
+    #[test]
+    fn only_the_chats_own_origin_counts() {
+        let local = site(None, None);
+        assert!(local.is_own_origin("http://localhost:7410", &host("localhost:7410")));
+        for other in
+            ["null", "http://localhost:3000", "http://v1.localhost:7410", "http://127.0.0.1:7410", "http://localhost"]
+        {
+            assert!(!local.is_own_origin(other, &host("localhost:7410")), "{other}");
+        }
+        let public = site(Some("https://example.com/"), None);
+        assert!(public.is_own_origin("https://example.com", &host("example.com")));
+        assert!(public.is_own_origin("https://example.com", &host("127.0.0.1:7410")));
+        assert!(!public.is_own_origin("http://example.com", &host("example.com")));
+    }
+
+    #[test]
+    fn frames_get_origins_only_where_names_can_resolve() {
+        let direct = host("127.0.0.1:7410");
+        assert_eq!(site(None, None).frame_origin("v", &direct).unwrap(), "http://v.localhost:7410");
+        assert_eq!(site(None, None).frame_origin("v", &host("laptop.internal:7410")), None);
+        assert_eq!(site(Some("https://example.com/"), None).frame_origin("v", &direct), None);
+        let deployed = site(Some("https://example.com:8443/"), Some("example.net"));
+        assert_eq!(deployed.frame_origin("*", &direct).unwrap(), "https://*.example.net:8443");
+    }
+
+    #[test]
+    fn a_sandbox_domain_must_be_another_site() {
+        let clash = |public, sandbox| names(Some(public), Some(sandbox)).name_sharing_sandbox_site().is_some();
+        assert!(clash("https://chat.example.co.uk", "frames.example.co.uk"));
+        assert!(clash("https://example.com", "example.com"));
+        assert!(clash("https://example.com", "frames.laptop.internal"));
+        assert!(!clash("https://chat.example.co.uk", "frames.other.co.uk"));
+    }
+}

@@ -1,0 +1,26 @@
+mod api;
+mod app;
+mod notes;
+mod tab;
+
+use std::time::Duration;
+
+pub use api::{Chat, Events};
+pub use app::{App, TOKEN};
+pub use notes::Notes;
+use serde_json::Value;
+pub use tab::Tab;
+
+/// Turns a hang into a failure. No test depends on this time.
+pub async fn eventually<T>(what: &str, work: impl Future<Output = T>) -> T {
+    tokio::time::timeout(Duration::from_secs(60), work).await.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+}
+
+/// The text parts of a message.
+pub fn text_of(message: &Value) -> String {
+    parts_of(message, "text").iter().map(|part| part["text"].as_str().unwrap()).collect()
+}
+
+pub fn parts_of(message: &Value, kind: &str) -> Vec<Value> {
+    message["parts"].as_array().unwrap().iter().filter(|part| part["kind"] == kind).cloned().collect()
+}
