@@ -59,7 +59,11 @@ export function createApi(options: ApiOptions): Api {
       response = await (options.fetch ?? fetch)(new URL(`api/${route}`, options.baseUrl), init);
       answer = await response.text();
     } catch {
-      throw new ApiError(0, "unreachable", "Sidelight cannot be reached. Check your connection, and that it is running.");
+      throw new ApiError(
+        0,
+        "unreachable",
+        "Sidelight cannot be reached. Check your connection, and that it is running.",
+      );
     }
     if (response.ok) return answer;
     if (response.status === 401) options.onSignedOut?.();

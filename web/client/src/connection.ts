@@ -80,7 +80,7 @@ export class Connection {
   }
 
   #receive(frame: ServerFrame): void {
-    if (speaksAnotherVersion(frame)) {
+    if (frame.type === "welcome" && frame.version !== SOCKET_VERSION) {
       this.#release();
       this.#state.set("outdated");
       return;
@@ -125,9 +125,4 @@ export class Connection {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, delay);
   }
-}
-
-function speaksAnotherVersion(frame: ServerFrame): boolean {
-  if (frame.type === "welcome") return frame.version !== SOCKET_VERSION;
-  return frame.type === "error" && frame.error.code === "unsupported_version";
 }

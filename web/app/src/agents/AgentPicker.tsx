@@ -1,0 +1,43 @@
+import { ChevronDown, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { navigate } from "../router";
+import { Button } from "../ui/Button";
+import { Menu, type MenuItem } from "../ui/Menu";
+import { agentDetail, findAgent, useAgents } from "./agents";
+
+interface AgentPickerProps {
+  agentId: string | undefined;
+  onPick: (agentId: string) => void;
+}
+
+export function AgentPicker({ agentId, onPick }: AgentPickerProps): ReactNode {
+  const list = useAgents();
+  const name = findAgent(list, agentId)?.name ?? "Choose an agent";
+  const items: MenuItem[] = list.agents.map((agent) => ({
+    id: `agent:${agent.id}`,
+    label: agent.name,
+    detail: agentDetail(agent),
+    checked: agent.id === agentId,
+    onSelect: () => onPick(agent.id),
+  }));
+  items.push({
+    id: "add",
+    label: "Add a model",
+    icon: Plus,
+    separated: items.length > 0,
+    onSelect: () => navigate("setup"),
+  });
+
+  return (
+    <Menu
+      label="Agents"
+      items={items}
+      trigger={(props) => (
+        <Button variant="ghost" size="sm" className="agent-picker" aria-label={`Agent: ${name}`} {...props}>
+          <span className="truncate">{name}</span>
+          <ChevronDown size={14} aria-hidden />
+        </Button>
+      )}
+    />
+  );
+}

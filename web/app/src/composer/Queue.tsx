@@ -1,0 +1,35 @@
+import type { Message } from "@sidelight/client";
+import { CornerDownRight, X } from "lucide-react";
+import { memo } from "react";
+import { api } from "../api";
+import { textOf } from "../messages/text";
+import { IconButton } from "../ui/IconButton";
+import { toastOnFailure } from "../ui/toast";
+import { draftMessage } from "./draft";
+
+const PREVIEW_CHARS = 200;
+
+export const Queue = memo(function Queue({ threadId, messages }: { threadId: string; messages: Message[] }) {
+  async function withdraw(message: Message): Promise<void> {
+    await api.withdraw(threadId, message.id);
+    draftMessage(threadId, textOf(message));
+  }
+
+  return (
+    <ul className="queue" aria-label="Queued">
+      {messages.map((message) => (
+        <li key={message.id}>
+          <CornerDownRight size={14} aria-hidden />
+          <span className="truncate">{preview(message)}</span>
+          <small>Queued</small>
+          <IconButton label="Withdraw" icon={X} onClick={() => toastOnFailure(withdraw(message))} />
+        </li>
+      ))}
+    </ul>
+  );
+});
+
+function preview(message: Message): string {
+  const tool = message.parts.find((part) => part.kind === "tool");
+  return tool ? `Run ${tool.name}` : textOf(message).slice(0, PREVIEW_CHARS);
+}

@@ -1,0 +1,93 @@
+import { Store, type Thread } from "@sidelight/client";
+import { useEffect } from "react";
+import { agents, findAgent, pickedAgent } from "../agents/agents";
+import { api, describeError, newClientId } from "../api";
+import { isOpen, navigate, threadPath } from "../router";
+import { createThread } from "../thread/threads";
+import { useStore } from "../ui/useStore";
+import { draftOf, NEW_THREAD, paragraphs } from "./draft";
+
+/** A message that has left the composer and has not yet come back as an event. */
+export interface Outgoing {
+  threadId: string;
+  clientId: string;
+  text: string;
+  /** The server has it. */
+  accepted?: boolean;
+}
+
+const outbox = new Store<Outgoing[]>([]);
+
+/** By thread. A send may fail after it arrived, so the same text goes again under the same id. */
+const lastFailed = new Map<string, Outgoing>();
+
+/** One at a time, so that messages arrive in the order they were written. */
+let deliveries = Promise.resolve();
+
+/** Shows the message at once. If it cannot be delivered, its text returns to the composer. */
+export function send(threadId: string, text: string): void {
+  const failed = lastFailed.get(threadId);
+  lastFailed.delete(threadId);
+  const clientId = failed?.text === text ? failed.clientId : newClientId();
+  outbox.update((all) => [...all, { threadId, clientId, text }]);
+  deliveries = deliveries.then(() => deliver(clientId));
+}
+
+export function useOutbox(threadId: string, thread: Thread | undefined): Outgoing[] {
+  const outgoing = useStore(outbox).filter((entry) => entry.threadId === threadId);
+  const arrived = outgoing.filter((entry) => thread && holds(thread, entry.clientId));
+
+  useEffect(() => {
+    for (const entry of arrived) remove(entry.clientId);
+  });
+
+  // What the server has accepted will be in the thread when it is next opened, perhaps pages back.
+  useEffect(() => () => outbox.update((all) => all.filter((entry) => !entry.accepted)), [threadId]);
+
+  return outgoing.filter((entry) => !arrived.includes(entry));
+}
+
+function holds(thread: Thread, clientId: string): boolean {
+  return [thread.queued, thread.messages].some((list) => list.findLast((message) => message.clientId === clientId));
+}
+
+async function deliver(clientId: string): Promise<void> {
+  try {
+    if (find(clientId)?.threadId === NEW_THREAD) await openNewThread();
+    const entry = find(clientId);
+    if (!entry) return;
+    await api.send(entry.threadId, { text: entry.text, clientId });
+    if (!isOpen(entry.threadId)) remove(clientId);
+    outbox.update((all) => all.map((other) => (other === entry ? { ...entry, accepted: true } : other)));
+  } catch (error) {
+    // If it is gone from the outbox, its event came and only the answer was lost.
+    const entry = find(clientId);
+    if (entry) giveBack(entry, describeError(error));
+  }
+}
+
+async function openNewThread(): Promise<void> {
+  const threadId = await createThread(findAgent(agents.get(), pickedAgent.get())?.id);
+  outbox.update((all) => all.map((entry) => (entry.threadId === NEW_THREAD ? { ...entry, threadId } : entry)));
+  if (!isOpen(undefined)) return;
+  draftOf(threadId).set(draftOf(NEW_THREAD).get());
+  draftOf(NEW_THREAD).set({ text: "" });
+  navigate(threadPath(threadId));
+}
+
+/** Later messages to the same thread return too: sent without the first, they would be out of order. */
+function giveBack(failed: Outgoing, problem: string): void {
+  const returned = outbox.get().filter((entry) => entry.threadId === failed.threadId && !entry.accepted);
+  outbox.update((all) => all.filter((entry) => !returned.includes(entry)));
+  lastFailed.set(failed.threadId, failed);
+  const texts = returned.map((entry) => entry.text);
+  draftOf(failed.threadId).update((draft) => ({ text: paragraphs(...texts, draft.text), problem }));
+}
+
+function find(clientId: string): Outgoing | undefined {
+  return outbox.get().find((entry) => entry.clientId === clientId);
+}
+
+function remove(clientId: string): void {
+  outbox.update((all) => all.filter((entry) => entry.clientId !== clientId));
+}

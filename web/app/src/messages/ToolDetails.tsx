@@ -1,0 +1,101 @@
+import type { CallRecord, Handle, ResultSummary, ToolPart, ToolResult } from "@sidelight/client";
+import { type ReactNode, useCallback, useState } from "react";
+import { api } from "../api";
+import { formatBytes, formatMoment } from "../format";
+import { Button } from "../ui/Button";
+import { Loaded } from "../ui/Loaded";
+import { useLoad } from "../ui/useLoad";
+import { Verbatim } from "../ui/Verbatim";
+import { ArgumentList } from "./ArgumentList";
+
+export function ToolDetails({ threadId, part }: { threadId: string; part: ToolPart }): ReactNode {
+  const decided = !["streaming", "pending", "waiting"].includes(part.state);
+  return (
+    <div className="tool-details">
+      <div>
+        <p className="tool-heading">Arguments</p>
+        {part.partialArguments ? (
+          <Verbatim>{part.partialArguments}</Verbatim>
+        ) : (
+          <ArgumentList threadId={threadId} values={part.arguments} stored={part.storedArguments} />
+        )}
+      </div>
+      {part.result && (
+        <div>
+          <p className="tool-heading">Result</p>
+          <Result threadId={threadId} result={part.result} />
+        </div>
+      )}
+      {decided && <Decision threadId={threadId} part={part} />}
+    </div>
+  );
+}
+
+function Result({ threadId, result }: { threadId: string; result: ResultSummary }): ReactNode {
+  const [whole, setWhole] = useState(false);
+  if (whole && result.full) return <WholeResult threadId={threadId} handle={result.full} />;
+  return (
+    <>
+      {result.text ? <Verbatim>{result.text}</Verbatim> : <p className="tool-note">No text.</p>}
+      {result.full && (
+        <Button size="sm" onClick={() => setWhole(true)}>
+          Show the whole result ({formatBytes(result.full.bytes)})
+        </Button>
+      )}
+    </>
+  );
+}
+
+function WholeResult({ threadId, handle }: { threadId: string; handle: Handle }): ReactNode {
+  const load = useLoad(
+    useCallback(async () => JSON.parse(await api.blob(threadId, handle.hash)) as ToolResult, [threadId, handle.hash]),
+  );
+  return (
+    <Loaded load={load} what="the result">
+      {({ content, structuredContent }) => (
+        <>
+          {content.map((block, index) => {
+            if (block.type === "text") return <Verbatim key={index}>{block.text}</Verbatim>;
+            if (block.type !== "image") return null;
+            return <img key={index} src={`data:${block.mimeType};base64,${block.data}`} alt="Returned by the tool" />;
+          })}
+          {structuredContent !== undefined && <Verbatim>{JSON.stringify(structuredContent, null, 2)}</Verbatim>}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Decision({ threadId, part }: { threadId: string; part: ToolPart }): ReactNode {
+  const { value, problem } = useLoad(useCallback(() => api.calls(threadId), [threadId]));
+  const record = value?.calls.findLast((call) => call.id === part.id);
+  if (value && !record) return null;
+  return (
+    <p className="tool-note tool-decision">
+      {record
+        ? describeDecision(record)
+        : problem
+          ? `Its record could not be loaded. ${problem}`
+          : "Loading its record…"}
+      {part.via && ` Called through ${part.via}.`}
+    </p>
+  );
+}
+
+function describeDecision(record: CallRecord): string {
+  const verb = record.state === "denied" ? "Denied" : "Allowed";
+  switch (record.basis) {
+    case "asked":
+      return record.decidedBy
+        ? `${verb} by ${record.decidedBy.replace(/^user:/, "")} on ${formatMoment(record.decidedAt)}.`
+        : "Nobody answered the request for approval.";
+    case "remembered":
+      return "Allowed by an earlier “Always allow”, which you can revoke in Settings.";
+    case "builtIn":
+      return "Allowed because it is built in.";
+    case "readOnly":
+      return "Allowed as a read-only tool of a trusted source.";
+    default:
+      return `${verb} by the policy in the configuration file.`;
+  }
+}

@@ -1,0 +1,41 @@
+import { Connection } from "@sidelight/client";
+import { surfaces } from "../views/surfaces";
+import { loadSession } from "./session";
+
+const ACTIVE_INTERVAL_MS = 2_000;
+
+export const connection = new Connection({
+  baseUrl: document.baseURI,
+  capabilities: ["surfaces"],
+  // A 401 leads to the sign-in page. Any other failure is already shown as "reconnecting".
+  onRefused: () => void loadSession().catch(() => undefined),
+});
+
+let reportedActiveAt = -Infinity;
+
+function reportActive(): void {
+  reportedActiveAt = performance.now();
+  connection.send({ type: "active" });
+}
+
+function reportActiveSparingly(): void {
+  if (performance.now() - reportedActiveAt >= ACTIVE_INTERVAL_MS) reportActive();
+}
+
+connection.onFrame((frame) => {
+  if (frame.type === "welcome" && document.hasFocus()) reportActive();
+  if (frame.type === "request") {
+    void surfaces
+      .answer(frame.threadId, frame.request)
+      .then((reply) => connection.send({ type: "reply", requestId: frame.requestId, reply }));
+  }
+});
+
+surfaces.onUsed(reportActiveSparingly);
+addEventListener("focus", reportActive);
+addEventListener("pointerdown", reportActiveSparingly, { capture: true });
+addEventListener("keydown", reportActiveSparingly, { capture: true });
+
+addEventListener("online", () => connection.check());
+addEventListener("offline", () => connection.check());
+document.addEventListener("visibilitychange", () => document.hidden || connection.check());

@@ -1,0 +1,59 @@
+import type { AgentInfo, AgentOrigin } from "@sidelight/client";
+import { Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { agentDetail, loadAgents, useAgents } from "../agents/agents";
+import { api } from "../api";
+import { navigate } from "../router";
+import { Button } from "../ui/Button";
+import ConfirmDialog from "../ui/ConfirmDialog";
+import { Row, Section } from "./Section";
+
+const ORIGINS: Record<AgentOrigin, string> = {
+  configured: "from the configuration file",
+  found: "found at start-up",
+  added: "added here",
+};
+
+export function AgentSettings(): ReactNode {
+  const { agents, defaultAgent } = useAgents();
+  const [removing, setRemoving] = useState<AgentInfo>();
+  const add = (
+    <Button size="sm" icon={Plus} onClick={() => navigate("setup")}>
+      Add a model
+    </Button>
+  );
+
+  return (
+    <Section title="Agents" action={add}>
+      {agents.length === 0 && <Row title="No agents yet" detail="Add a model to start chatting." />}
+      {agents.map((agent) => (
+        <Row
+          key={agent.id}
+          title={
+            <>
+              {agent.name} {agent.id === defaultAgent && <span className="badge">Default</span>}
+            </>
+          }
+          detail={[agentDetail(agent), ORIGINS[agent.origin]].filter(Boolean).join(" · ")}
+        >
+          {agent.origin === "added" && (
+            <Button size="sm" aria-label={`Remove ${agent.name}`} onClick={() => setRemoving(agent)}>
+              Remove
+            </Button>
+          )}
+        </Row>
+      ))}
+      {removing && (
+        <ConfirmDialog
+          title="Remove this agent?"
+          verb="Remove"
+          onConfirm={() => api.removeAgent(removing.id).then(loadAgents)}
+          onClose={() => setRemoving(undefined)}
+        >
+          <strong>{removing.name}</strong> and its key will be forgotten. Its threads stay, and can go on with another
+          agent.
+        </ConfirmDialog>
+      )}
+    </Section>
+  );
+}

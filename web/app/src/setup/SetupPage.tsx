@@ -1,0 +1,53 @@
+import { type ReactNode, useState } from "react";
+import { useAgents } from "../agents/agents";
+import { DocumentPage } from "../shell/DocumentPage";
+import { CopyButton } from "../ui/CopyButton";
+import { Link } from "../ui/Link";
+import { Segmented } from "../ui/Segmented";
+import { Verbatim } from "../ui/Verbatim";
+import { AgentForm } from "./AgentForm";
+import { configurationFor, PROVIDERS } from "./providers";
+import "./setup.css";
+
+export default function SetupPage(): ReactNode {
+  const first = useAgents().agents.length === 0;
+  const [kind, setKind] = useState(PROVIDERS[0].value);
+  const provider = PROVIDERS.find(({ value }) => value === kind) ?? PROVIDERS[0];
+  const configuration = configurationFor(provider);
+
+  return (
+    <DocumentPage
+      title={first ? "Connect a model" : "Add a model"}
+      lead={`${first ? "Sidelight found no model to talk to. " : ""}Give it an API key, or the address of a model that you run.`}
+    >
+      <div className="card setup">
+        <Segmented label="Provider" choices={PROVIDERS} value={kind} onChange={setKind} />
+        {/* The key drops what was typed, so that one vendor's API key is never sent to another. */}
+        <AgentForm key={kind} provider={provider} />
+      </div>
+      <section className="document-section">
+        <header>
+          <h2>Or use the configuration file</h2>
+        </header>
+        <p className="setup-text">
+          Add this to <code>sidelight.toml</code> and restart Sidelight.
+          {provider.keyVariable && (
+            <>
+              {" "}
+              With no agent configured, setting <code>{provider.keyVariable}</code> is enough.
+            </>
+          )}
+        </p>
+        <div className="setup-snippet">
+          <Verbatim>{configuration}</Verbatim>
+          <CopyButton label="Copy configuration" getText={() => configuration} />
+        </div>
+      </section>
+      {first && (
+        <p className="setup-text">
+          No model at hand? You can <Link to="tools">run a tool by hand</Link> without one.
+        </p>
+      )}
+    </DocumentPage>
+  );
+}

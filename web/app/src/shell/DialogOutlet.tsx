@@ -1,0 +1,36 @@
+import { lazy, type ReactNode, Suspense } from "react";
+import { deleteThread } from "../thread/threads";
+import { useStore } from "../ui/useStore";
+import { closeDialog, type OpenDialog, openDialog } from "./dialogs";
+
+const ConfirmDialog = lazy(() => import("../ui/ConfirmDialog"));
+const RenameDialog = lazy(() => import("../thread/RenameDialog"));
+const RunToolDialog = lazy(() => import("../tools/RunToolDialog"));
+const SearchDialog = lazy(() => import("../search/SearchDialog"));
+
+export function DialogOutlet(): ReactNode {
+  const dialog = useStore(openDialog);
+  return <Suspense>{dialog && draw(dialog)}</Suspense>;
+}
+
+function draw(dialog: OpenDialog): ReactNode {
+  switch (dialog.kind) {
+    case "search":
+      return <SearchDialog onClose={closeDialog} />;
+    case "runTool":
+      return <RunToolDialog threadId={dialog.threadId} onClose={closeDialog} />;
+    case "rename":
+      return <RenameDialog threadId={dialog.threadId} title={dialog.title} onClose={closeDialog} />;
+    case "delete":
+      return (
+        <ConfirmDialog
+          title="Delete this thread?"
+          verb="Delete"
+          onConfirm={() => deleteThread(dialog.threadId)}
+          onClose={closeDialog}
+        >
+          <strong>{dialog.title}</strong> will be deleted, with its messages and views. This cannot be undone.
+        </ConfirmDialog>
+      );
+  }
+}

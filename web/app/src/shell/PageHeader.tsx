@@ -1,0 +1,39 @@
+import { PanelLeft, SquarePen } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { startNewThread } from "../thread/threads";
+import { IconButton } from "../ui/IconButton";
+import { useStore } from "../ui/useStore";
+import { ConnectionStatus } from "./ConnectionStatus";
+import { isPhone, showSidebar, sidebarOpen } from "./layout";
+
+interface PageHeaderProps {
+  title: string;
+  /** For a page that shows a heading of its own. */
+  titleHidden?: boolean;
+  children?: ReactNode;
+}
+
+export function PageHeader({ title, titleHidden = false, children }: PageHeaderProps): ReactNode {
+  const open = useStore(sidebarOpen);
+  const phone = useStore(isPhone);
+
+  useEffect(() => {
+    document.title = `${title} · Sidelight`;
+  }, [title]);
+
+  return (
+    <>
+      <header className="page-header">
+        {(phone || !open) && (
+          <IconButton id="show-sidebar" label="Show sidebar" icon={PanelLeft} onClick={() => showSidebar(true)} />
+        )}
+        <div className="page-title">
+          {!titleHidden && <h1 className="truncate">{title}</h1>}
+          {children}
+        </div>
+        {(phone || !open) && <IconButton label="New thread" icon={SquarePen} onClick={startNewThread} />}
+      </header>
+      <ConnectionStatus />
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ThreadSummary } from "@sidelight/client";
+import { memo, type ReactNode, useEffect, useRef } from "react";
+import { formatDay } from "../format";
+import { threadPath } from "../router";
+import { ThreadMenu } from "../thread/ThreadMenu";
+import { threadIndex, titleOf } from "../thread/threads";
+import { Button } from "../ui/Button";
+import { Link } from "../ui/Link";
+import { LoadMore } from "../ui/LoadMore";
+import { Loading } from "../ui/Placeholder";
+import { Spinner } from "../ui/Spinner";
+import { useNow } from "../ui/useNow";
+import { useStore } from "../ui/useStore";
+
+export function ThreadList({ openId }: { openId: string | undefined }): ReactNode {
+  const { threads, nextCursor, error } = useStore(threadIndex.state);
+  const now = useNow(60_000);
+  const scroller = useRef<HTMLDivElement>(null);
+
+  useEffect(() => void threadIndex.refresh(), []);
+
+  return (
+    <div className="thread-list" ref={scroller}>
+      {!threads && error === undefined && <Loading>Loading threads…</Loading>}
+      {!threads && error !== undefined && (
+        <div className="thread-list-note" role="alert">
+          <p>Your threads could not be loaded.</p>
+          <Button size="sm" onClick={() => void threadIndex.refresh()}>
+            Try again
+          </Button>
+        </div>
+      )}
+      {threads?.length === 0 && <p className="thread-list-note">Threads that you start will be listed here.</p>}
+      {[...byDay(threads ?? [], now)].map(([day, ofDay]) => (
+        <div key={day}>
+          <h2>{day}</h2>
+          <ul>
+            {ofDay.map((thread) => (
+              <ThreadRow key={thread.id} thread={thread} open={thread.id === openId} />
+            ))}
+          </ul>
+        </div>
+      ))}
+      {nextCursor !== undefined && (
+        <LoadMore key={nextCursor} label="Show older threads" load={() => threadIndex.loadMore()} scroller={scroller} />
+      )}
+    </div>
+  );
+}
+
+function byDay(threads: ThreadSummary[], now: number): Map<string, ThreadSummary[]> {
+  const days = new Map<string, ThreadSummary[]>();
+  for (const thread of threads) {
+    const day = formatDay(thread.updatedAt, now);
+    if (!days.get(day)?.push(thread)) days.set(day, [thread]);
+  }
+  return days;
+}
+
+const ThreadRow = memo(function ThreadRow({ thread, open }: { thread: ThreadSummary; open: boolean }): ReactNode {
+  const title = titleOf(thread);
+  return (
+    <li className="thread-row">
+      <Link to={threadPath(thread.id)} className="sidebar-row" aria-current={open ? "page" : undefined} title={title}>
+        <span className="truncate">{title}</span>
+        {thread.status === "running" && <Spinner label="Running" />}
+        {thread.status === "waiting" && <span className="needs-you">Needs you</span>}
+      </Link>
+      <ThreadMenu threadId={thread.id} title={title} label={`Options for ${title}`} />
+    </li>
+  );
+});

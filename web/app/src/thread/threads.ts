@@ -1,0 +1,42 @@
+import { LiveThread, type Thread, ThreadIndex } from "@sidelight/client";
+import { api } from "../api";
+import { draftOf, focusComposer } from "../composer/draft";
+import { isOpen, navigate } from "../router";
+import { connection } from "../session/connection";
+
+const REMEMBERED_THREADS = 12;
+
+export const threadIndex = new ThreadIndex(api, connection);
+
+/** Least recently used first. Going back to one shows it at once, and it catches up from its cursor. */
+const recent = new Map<string, LiveThread>();
+
+export function liveThread(id: string, initial?: Thread): LiveThread {
+  const live = recent.get(id) ?? new LiveThread(id, { api, connection, initial });
+  recent.delete(id);
+  recent.set(id, live);
+  for (const oldest of [...recent.keys()].slice(0, -REMEMBERED_THREADS)) recent.delete(oldest);
+  return live;
+}
+
+export async function createThread(agent: string | undefined): Promise<string> {
+  const thread = await api.createThread({ agent });
+  return liveThread(thread.id, thread).id;
+}
+
+export async function deleteThread(threadId: string): Promise<void> {
+  await api.deleteThread(threadId);
+  if (isOpen(threadId)) navigate("", { replace: true });
+  threadIndex.apply({ type: "threadDeleted", threadId });
+  draftOf(threadId).set({ text: "" });
+  recent.delete(threadId);
+}
+
+export function startNewThread(): void {
+  navigate("");
+  focusComposer();
+}
+
+export function titleOf(thread: { title: string }): string {
+  return thread.title || "Untitled";
+}

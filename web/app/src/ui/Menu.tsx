@@ -1,0 +1,47 @@
+import type { LucideIcon } from "lucide-react";
+import { type ComponentProps, lazy, type ReactNode, Suspense, useRef, useState } from "react";
+
+const loadPopup = (): Promise<typeof import("./MenuPopup")> => import("./MenuPopup");
+const MenuPopup = lazy(loadPopup);
+
+export interface MenuItem {
+  id: string;
+  label: string;
+  detail?: string;
+  icon?: LucideIcon;
+  /** Set on every item of a list of choices. */
+  checked?: boolean;
+  danger?: boolean;
+  /** Draws a line above the item. */
+  separated?: boolean;
+  onSelect: () => void;
+}
+
+interface MenuProps {
+  items: MenuItem[];
+  label: string;
+  align?: "start" | "end";
+  trigger: (props: ComponentProps<"button">) => ReactNode;
+}
+
+/** A plain button until it is opened, so a long list of them costs nothing and the first page loads no menu code. */
+export function Menu({ items, label, align = "start", trigger }: MenuProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  return (
+    <span className="menu-anchor">
+      {trigger({
+        ref: button,
+        "aria-haspopup": "menu",
+        "aria-expanded": open,
+        onPointerEnter: () => void loadPopup().catch(() => undefined),
+        onClick: () => setOpen(!open),
+      })}
+      {open && (
+        <Suspense>
+          <MenuPopup items={items} label={label} align={align} button={button} onClose={() => setOpen(false)} />
+        </Suspense>
+      )}
+    </span>
+  );
+}
