@@ -9,7 +9,7 @@ use serde_json::Value;
 use sidelight_protocol::JsonObject;
 use sidelight_threads::{Exchange, ToolSpec};
 
-use super::answer::{AnswerStream, explain};
+use super::answer::AnswerStream;
 use super::note::Author;
 use super::transport::{Heartbeat, Link};
 use super::{Endpoint, Failure, Fragment, messages, schema, wires};
@@ -106,8 +106,8 @@ impl Model {
         heartbeat: Heartbeat,
     ) -> Result<AnswerStream<'_>, Failure> {
         let link = Link { endpoint: self.endpoint.clone(), heartbeat };
-        let stream = wires::open(link, &self.options, request, cache_key);
-        Ok(AnswerStream::new(stream.map_err(|error| explain(&self.endpoint, error))?, &self.endpoint, &self.author))
+        let stream = wires::open(link, &self.options, request, cache_key)?;
+        Ok(AnswerStream::new(stream, &self.endpoint, &self.author))
     }
 
     fn definition(&self, tool: &ToolSpec) -> Option<ToolDefinition> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use futures::Stream;
+use futures::{Stream, TryFutureExt};
 use reqwest::{Request, Response, header};
 use rig_core::ProviderError;
 use rig_core::driver::{Exchange, Opened, Opening, Transport};
@@ -26,29 +26,30 @@ pub struct Link {
 
 impl<W: Wire<Payload = Encoded, Frame = WireFrame>> Transport<W> for Link {
     fn send(&self, payload: Encoded, _: Exchange) -> Opening<WireFrame> {
-        let link = self.clone();
-        Opening::new(async move {
-            let framing = payload.framing;
-            let response = link.endpoint.send(http_request(payload)?).await.map_err(ProviderError::request)?;
-            let content_type = response.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
-            let framer = Framer::new(framing, content_type.unwrap_or_default());
-            let framer = framer.ok_or_else(|| ProviderError::request(Failure::no_api(&link.endpoint)))?;
-            Ok(Opened::new(frames(response, framer, link.heartbeat)))
-        })
+        Opening::new(self.clone().open(payload).map_err(ProviderError::request))
     }
 }
 
-fn http_request(payload: Encoded) -> Result<Request, ProviderError> {
-    let (head, Body::Bytes(body)) = payload.request.into_parts() else {
-        return Err(ProviderError::request("a completion's body is JSON"));
-    };
+impl Link {
+    async fn open(self, payload: Encoded) -> Result<Opened<WireFrame>, Failure> {
+        let framing = payload.framing;
+        let request = http_request(payload).ok_or_else(|| Failure::no_api(&self.endpoint))?;
+        let response = self.endpoint.send(request).await?;
+        let content_type = response.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let framer = Framer::new(framing, content_type.unwrap_or_default());
+        Ok(Opened::new(frames(response, framer.ok_or_else(|| Failure::no_api(&self.endpoint))?, self.heartbeat)))
+    }
+}
+
+fn http_request(payload: Encoded) -> Option<Request> {
+    let (head, Body::Bytes(body)) = payload.request.into_parts() else { return None };
     // rig was given an empty key, and has written it into the URL or a header.
-    let mut request = Request::new(head.method, head.uri.to_string().trim_end_matches("&key=").parse()?);
+    let mut request = Request::new(head.method, head.uri.to_string().trim_end_matches("&key=").parse().ok()?);
     *request.headers_mut() = head.headers;
     request.headers_mut().remove(header::AUTHORIZATION);
     request.headers_mut().remove("x-api-key");
     *request.body_mut() = Some(body.into());
-    Ok(request)
+    Some(request)
 }
 
 fn frames(

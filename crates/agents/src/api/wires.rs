@@ -1,6 +1,5 @@
 //! What differs between the vendors' requests.
 
-use rig_core::ProviderError;
 use rig_core::catalog::{Catalog, ModelSpec};
 use rig_core::completion::{CacheRetention, CompletionRequest, Reasoning};
 use rig_core::operation::Completion;
@@ -13,8 +12,9 @@ use rig_core::wire::document::{Reassemble, Serves};
 use rig_core::wire::{Descriptor, Encoded, Mode, Wire, WireFrame};
 use serde_json::{Value, json};
 
+use super::answer::explain;
 use super::transport::Link;
-use super::{Endpoint, ModelOptions};
+use super::{Endpoint, Failure, ModelOptions};
 use crate::vendor::Vendor;
 
 /// Anthropic's format needs an output limit, also for a model that rig's catalogue lacks.
@@ -27,7 +27,7 @@ pub fn open(
     options: &ModelOptions,
     mut request: CompletionRequest,
     cache_key: Option<&str>,
-) -> Result<CompletionStream, ProviderError> {
+) -> Result<CompletionStream, Failure> {
     let (base_url, model) = (link.endpoint.base_url().to_owned(), options.model.clone());
     let spec = catalogued(&link.endpoint, &model);
     let reasoning = request.options.reasoning;
@@ -143,10 +143,11 @@ fn send<W: Wire<Op = Completion, Payload = Encoded, Frame = WireFrame>>(
     mut request: CompletionRequest,
     mut fields: Value,
     options: &ModelOptions,
-) -> Result<CompletionStream, ProviderError> {
+) -> Result<CompletionStream, Failure> {
     overlay(&mut fields, &options.extra_body.clone().into());
     request.additional_params = Some(fields);
-    rig_core::Model::new(Lean(wire), link).stream(request)
+    let model = rig_core::Model::new(Lean(wire), link);
+    model.stream(request).map_err(|error| explain(&model.transport.endpoint, error))
 }
 
 fn overlay(base: &mut Value, over: &Value) {
