@@ -6,7 +6,7 @@ import "./ui/controls.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
-import { ErrorBoundary } from "./shell/ErrorBoundary";
+import { ErrorBoundary } from "./ui/ErrorBoundary";
 import { start } from "./session/start";
 
 void start();

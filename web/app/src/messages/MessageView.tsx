@@ -2,7 +2,7 @@ import type { Message, Part, Usage } from "@sidelight/client";
 import { memo, type ReactNode, useState } from "react";
 import { formatCompact, formatCount, formatMoment } from "../format";
 import { Markdown } from "../markdown/Markdown";
-import { ErrorBoundary } from "../shell/ErrorBoundary";
+import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { Notice } from "../ui/Notice";

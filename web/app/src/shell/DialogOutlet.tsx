@@ -1,5 +1,6 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode } from "react";
 import { deleteThread } from "../thread/threads";
+import { LazyOverlay } from "../ui/LazyOverlay";
 import { useStore } from "../ui/useStore";
 import { closeDialog, type OpenDialog, openDialog } from "./dialogs";
 
@@ -10,7 +11,7 @@ const SearchDialog = lazy(() => import("../search/SearchDialog"));
 
 export function DialogOutlet(): ReactNode {
   const dialog = useStore(openDialog);
-  return <Suspense>{dialog && draw(dialog)}</Suspense>;
+  return dialog && <LazyOverlay onClose={closeDialog}>{draw(dialog)}</LazyOverlay>;
 }
 
 function draw(dialog: OpenDialog): ReactNode {

@@ -30,7 +30,7 @@ export function ThreadList({ openId }: { openId: string | undefined }): ReactNod
           </Button>
         </div>
       )}
-      {threads?.length === 0 && <p className="thread-list-note">Threads that you start will be listed here.</p>}
+      {threads?.length === 0 && <p className="thread-list-note">Your threads will appear here.</p>}
       {[...byDay(threads ?? [], now)].map(([day, ofDay]) => (
         <div key={day}>
           <h2>{day}</h2>

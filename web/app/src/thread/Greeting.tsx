@@ -10,7 +10,7 @@ const SUGGESTIONS: { icon: LucideIcon; title: string; detail: string; prompt: st
   {
     icon: Calculator,
     title: "Try out a mortgage",
-    detail: "Sliders for price, rate and term",
+    detail: "Slide the rate and the term",
     prompt: "Show me an interactive mortgage calculator, with sliders for the price, the interest rate and the term.",
   },
   {
@@ -34,7 +34,7 @@ export function Greeting(): ReactNode {
     <div className="greeting">
       <Logo size={40} />
       <h1>{views ? "What would you like to see?" : "What is on your mind?"}</h1>
-      {views && <p>Ask anything. The answer can be a page that you can use.</p>}
+      {views && <p>An answer can be a page that you click, drag and play with.</p>}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
-import { type ComponentProps, lazy, type ReactNode, Suspense, useRef, useState } from "react";
+import { type ComponentProps, lazy, type ReactNode, useRef, useState } from "react";
+import { LazyOverlay } from "./LazyOverlay";
 
 const loadPopup = (): Promise<typeof import("./MenuPopup")> => import("./MenuPopup");
 const MenuPopup = lazy(loadPopup);
@@ -28,6 +29,7 @@ interface MenuProps {
 export function Menu({ items, label, align = "start", trigger }: MenuProps): ReactNode {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
+  const close = (): void => setOpen(false);
   return (
     <span className="menu-anchor">
       {trigger({
@@ -38,9 +40,9 @@ export function Menu({ items, label, align = "start", trigger }: MenuProps): Rea
         onClick: () => setOpen(!open),
       })}
       {open && (
-        <Suspense>
-          <MenuPopup items={items} label={label} align={align} button={button} onClose={() => setOpen(false)} />
-        </Suspense>
+        <LazyOverlay onClose={close}>
+          <MenuPopup items={items} label={label} align={align} button={button} onClose={close} />
+        </LazyOverlay>
       )}
     </span>
   );

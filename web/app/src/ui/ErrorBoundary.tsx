@@ -1,8 +1,8 @@
 import { TriangleAlert } from "lucide-react";
 import { Component, type ReactNode } from "react";
 import { describeError } from "../api";
-import { Button } from "../ui/Button";
-import { Placeholder } from "../ui/Placeholder";
+import { Button } from "./Button";
+import { Placeholder } from "./Placeholder";
 
 interface ErrorBoundaryProps {
   /** Drawn in place of the full-page apology. */
