@@ -1,1 +1,87 @@
+//! `sidelight serve` and `sidelight run`.
 
+use std::process::Stdio;
+
+use serde_json::json;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::Command,
+};
+
+use crate::support::{App, eventually};
+
+/// The exit code, standard output and standard error.
+async fn finish(command: &mut Command) -> (i32, String, String) {
+    let output = eventually("the command", command.output()).await.unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[tokio::test]
+async fn a_second_server_on_the_same_store_is_refused() {
+    for app in [App::start().await, App::new().await.on_postgres().await.started().await] {
+        let (code, _, error) = finish(&mut app.command("serve")).await;
+        assert!(code == 1 && error.contains("already using") && error.contains(&app.url), "{error}");
+        app.new_chat().await.turn(&app, "still here").await;
+    }
+}
+
+#[tokio::test]
+async fn a_mistake_in_the_file_stops_the_start() {
+    let app = App::new().await.with("defualt_agent = \"test\"");
+    let (code, _, error) = finish(&mut app.command("serve")).await;
+    assert!(code == 1 && error.contains("sidelight.toml, line 2") && error.contains("default_agent"), "{error}");
+    let (code, _, error) = finish(&mut app.with("default_agent = \"tset\"").command("serve")).await;
+    assert!(code == 1 && error.contains("the nearest is \"test\""), "{error}");
+}
+
+#[tokio::test]
+async fn a_token_is_made_once_and_printed_in_a_link() {
+    let app = App::new().await.variable("SIDELIGHT_TOKEN", "");
+    let mut tokens = Vec::new();
+    for _ in 0..2 {
+        let mut server = app.command("serve").stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+        eventually("the address", lines.next_line()).await.unwrap();
+        let line = eventually("the link", lines.next_line()).await.unwrap().unwrap();
+        let link = line.strip_prefix("Sign in: ").unwrap();
+        assert!(app.http.get(link).send().await.unwrap().headers().contains_key("set-cookie"));
+        tokens.push(link.split_once('=').unwrap().1.to_owned());
+        server.kill().await.unwrap();
+    }
+    assert!(tokens[0].len() == 64 && tokens[0] == tokens[1]);
+}
+
+#[tokio::test]
+async fn run_starts_a_server_of_its_own_or_uses_the_running_one() {
+    let mut app = App::new().await;
+    app.model.reply(json!([{"text": "Looking\u{1b}[2J"}, {"call": {"name": "find_tools"}}]));
+    app.model.reply(json!([{"text": "Found "}, {"text": "them."}]));
+    let (code, answer, log) = finish(app.command("run").arg("first")).await;
+    assert_eq!((code, answer.as_str()), (0, "Looking[2J\nFound them.\n"));
+    assert!(log.contains("[find_tools] done"), "{log}");
+
+    app.restart().await;
+    let id = app.get("/api/threads").await["threads"][0]["id"].as_str().unwrap().to_owned();
+    let (code, answer, log) =
+        finish(app.command("run").env_remove("SIDELIGHT_TOKEN").args(["--thread", &id, "second"])).await;
+    assert_eq!((code, answer.as_str()), (0, "OK\n"));
+    assert!(log.contains(&format!("{}/threads/{id}", app.url)), "{log}");
+    assert_eq!(app.get(&format!("/api/threads/{id}")).await["messages"].as_array().unwrap().len(), 4);
+
+    app.kill().await;
+    app.model.reply(json!([{"status": 400, "message": "no such luck"}]));
+    let (code, _, log) = finish(app.command("run").arg("third")).await;
+    assert!(code == 1 && log.contains("no such luck"), "{log}");
+}
+
+#[tokio::test]
+async fn run_with_nobody_to_ask_denies_an_approval() {
+    let app = App::new().await.with("[policy]\nask = [\"*\"]");
+    app.model.reply(json!([{"call": {"name": "find_tools"}}]));
+    let (code, _, log) = finish(app.command("run").arg("go")).await;
+    assert!(code == 0 && log.contains("Denied") && app.results_sent()[0].contains("Not run"), "{log}");
+}

@@ -1,0 +1,267 @@
+//! Every method of the store, on SQLite and on PostgreSQL.
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
+
+use serde_json::{from_value, json};
+use sidelight_protocol::{AskOutcome, CallState, Message, Seq, Settings, ThreadStatus, ThreadSummary, ViewRef};
+use sidelight_store::*;
+use tempfile::TempDir;
+
+/// Makes two tests of each function.
+macro_rules! on_both {
+    ($($test:ident)*) => {
+        mod sqlite {
+            $(#[tokio::test]
+            async fn $test() {
+                let folder = super::TempDir::new().unwrap();
+                let location = format!("sqlite://{}/store.db", folder.path().display()).parse().unwrap();
+                super::$test(super::Store::open(&location).await.unwrap(), location).await;
+            })*
+        }
+        mod postgres {
+            $(#[tokio::test]
+            async fn $test() {
+                let location = sidelight_testkit::fresh_postgres().await.parse().unwrap();
+                super::$test(super::Store::open(&location).await.unwrap(), location).await;
+            })*
+        }
+    };
+}
+
+on_both!(
+    one_server_at_a_time
+    threads_are_listed_and_searched_by_owner
+    an_old_epoch_cannot_write
+    a_checkpoint_replaces_its_fragments
+    a_new_server_finds_unfolded_fragments_in_the_log
+    a_commit_can_be_repeated
+    deleting_leaves_nothing_of_a_thread
+    what_belongs_to_a_person_is_theirs
+    secrets_open_only_with_their_key
+);
+
+fn summary(id: &str, updated_at: i64) -> ThreadSummary {
+    ThreadSummary {
+        id: id.into(),
+        title: format!("Title {id}"),
+        agent: None,
+        status: ThreadStatus::Idle,
+        created_at: 0,
+        updated_at,
+    }
+}
+
+fn running(id: &str) -> Write {
+    Write::Summary { summary: Box::new(ThreadSummary { status: ThreadStatus::Running, ..summary(id, 0) }), busy: true }
+}
+
+fn event(seq: Seq) -> StoredEvent {
+    StoredEvent { seq, json: json!({"text": format!("{seq}\t\n\0")}).to_string().into() }
+}
+
+fn message(seq: Seq, text: &str) -> Write {
+    let message = json!({"id": new_id("msg"), "role": "user", "parts": [{"kind": "text", "text": text}], "createdAt": 0, "open": false});
+    Write::Message { seq, message: from_value(message).unwrap() }
+}
+
+fn writes(id: &str, epoch: i64, writes: Vec<Write>) -> ThreadWrites {
+    ThreadWrites { thread_id: id.into(), epoch, writes }
+}
+
+async fn create(store: &Store, ids: &[&str]) {
+    for id in ids {
+        store.create_thread("me", summary(id, 0)).await.unwrap();
+    }
+}
+
+async fn commit(store: &Store, number: i64, threads: &[ThreadWrites]) -> Vec<String> {
+    store.commit(&Commit { number, threads, trim: &[] }).await.unwrap()
+}
+
+async fn log(store: &Store, id: &str) -> Vec<StoredEvent> {
+    store.events_after(id, 0, 100).await.unwrap().into_iter().map(|row| row.event).collect()
+}
+
+async fn one_server_at_a_time(store: Store, location: Location) {
+    assert!(matches!(Store::open(&location).await, Err(StoreError::InUse(_))));
+    store.close().await.unwrap();
+    Store::open(&location).await.unwrap();
+}
+
+async fn threads_are_listed_and_searched_by_owner(store: Store, _: Location) {
+    for (owner, id, updated_at) in [("me", "a", 1), ("me", "b", 2), ("me", "c", 2), ("you", "d", 3)] {
+        store.create_thread(owner, summary(id, updated_at)).await.unwrap();
+    }
+    let texts = [("a", "ÉTÉ 100% a\\b \0"), ("b", "1000 a_b"), ("d", "été")];
+    commit(&store, 1, &texts.map(|(id, text)| writes(id, 1, vec![message(1, text)]))).await;
+    let list = async |search: &str, after: Option<ThreadCursor>, limit| -> String {
+        store
+            .list_threads("me", search, after.as_ref(), limit)
+            .await
+            .unwrap()
+            .into_iter()
+            .map(|thread| thread.id)
+            .collect()
+    };
+    assert_eq!(list("", None, 2).await, "cb");
+    assert_eq!(list("", Some(ThreadCursor { updated_at: 2, id: "c".into() }), 9).await, "ba");
+    for (search, found) in
+        [("été", "a"), ("100%", "a"), ("a_b", "b"), ("a\\b", "a"), ("\0", "a"), ("TITLE C", "c"), ("' OR 1=1", "")]
+    {
+        assert_eq!(list(search, None, 9).await, found, "{search}");
+    }
+    assert!(store.claim_thread("me", "d").await.unwrap().is_none());
+    assert!(store.claim_thread("me", "a\0").await.unwrap().is_none());
+}
+
+async fn an_old_epoch_cannot_write(store: Store, _: Location) {
+    create(&store, &["a", "b"]).await;
+    commit(&store, 1, &[writes("a", 1, vec![running("a"), Write::Fragment(event(1))])]).await;
+    assert_eq!(store.claim_thread("me", "a").await.unwrap().unwrap().epoch, 2);
+    let late = writes("a", 1, vec![Write::Fragment(event(2)), Write::Event(event(3))]);
+    assert_eq!(commit(&store, 2, &[late, writes("b", 1, vec![Write::Event(event(1))])]).await, ["a"]);
+    assert_eq!([log(&store, "a").await, log(&store, "b").await], [[event(1)], [event(1)]]);
+    assert_eq!(store.journal_rows().await.unwrap().len(), 1);
+}
+
+async fn a_checkpoint_replaces_its_fragments(store: Store, _: Location) {
+    create(&store, &["a"]).await;
+    let open = vec![Write::Event(event(1)), Write::Event(event(2)), message(2, "first"), Write::Fragment(event(3))];
+    commit(&store, 1, &[writes("a", 1, open)]).await;
+    let checkpoint = Write::Checkpoint { after: 1, event: event(4), thread: "head".into() };
+    let end = [writes("a", 1, vec![checkpoint, message(4, "second\0"), Write::Event(event(5))])];
+    store.commit(&Commit { number: 2, threads: &end, trim: &[1] }).await.unwrap();
+
+    assert_eq!(log(&store, "a").await, [event(1), event(4), event(5)]);
+    let rows = store.events_since_checkpoint("a").await.unwrap();
+    assert_eq!(
+        rows.iter().map(|row| (row.event.seq, row.checkpoint.as_deref())).collect::<Vec<_>>(),
+        [(4, Some("head")), (5, None)]
+    );
+    assert!(store.journal_rows().await.unwrap().is_empty());
+    let texts = async |seq, limit| {
+        store.messages_through("a", seq, limit).await.unwrap().iter().map(Message::text).collect::<Vec<_>>()
+    };
+    assert_eq!([texts(3, 9).await, texts(4, 1).await], [["first"], ["second\0"]]);
+    let last = store.messages_through("a", 4, 1).await.unwrap().remove(0);
+    assert_eq!(store.message_seq("a", &last.id).await.unwrap(), Some(4));
+}
+
+async fn a_new_server_finds_unfolded_fragments_in_the_log(store: Store, location: Location) {
+    create(&store, &["a", "b"]).await;
+    let checkpoint = Write::Checkpoint { after: 0, event: event(2), thread: "head".into() };
+    let busy = vec![running("a"), Write::Fragment(event(1)), checkpoint, Write::Fragment(event(3))];
+    commit(&store, 1, &[writes("a", 1, busy), writes("b", 1, vec![Write::Fragment(event(1))])]).await;
+    store.close().await.unwrap();
+
+    let store = Store::open(&location).await.unwrap();
+    assert_eq!(store.busy_threads().await.unwrap(), [("me".to_owned(), "a".to_owned())]);
+    assert_eq!((log(&store, "a").await, log(&store, "b").await), (vec![event(2), event(3)], vec![]));
+    assert!(store.journal_rows().await.unwrap().is_empty());
+    assert_eq!(commit(&store, 1, &[writes("a", 1, vec![Write::Event(event(4))])]).await, ["a"]);
+}
+
+fn one_of_each() -> Vec<Write> {
+    let ask = json!({"id": "ask", "createdAt": 0, "expiresAt": 1, "kind": "approval", "callId": "call", "summary": "", "tool": "s.t",
+        "description": "", "definitionHash": "", "requester": "", "canRemember": true, "arguments": {}});
+    let call = json!({"id": "call", "caller": "agent:a", "tool": "s.t", "arguments": {"z": "\0", "a": 1}, "basis": "asked",
+        "decidedBy": "me", "decidedAt": 0, "state": "running"});
+    vec![
+        Write::Event(event(1)),
+        Write::Fragment(event(2)),
+        message(1, "hello"),
+        Write::ClientId { client_id: "c\0".into(), message_id: "m".into() },
+        Write::Step { message_id: "m".into(), part_count: 2, note: Some(json!({"signature": "s"})) },
+        Write::AskOpened(from_value(ask).unwrap()),
+        Write::AskClosed {
+            ask_id: "ask".into(),
+            outcome: AskOutcome::Answered,
+            answer: Some(("me".into(), json!({}))),
+            at: 1,
+        },
+        Write::Call(from_value(call).unwrap()),
+        Write::CallEnded { call_id: "call".into(), state: CallState::Done },
+    ]
+}
+
+async fn a_commit_can_be_repeated(store: Store, _: Location) {
+    create(&store, &["a"]).await;
+    let all = [writes("a", 1, one_of_each())];
+    commit(&store, 1, &all).await;
+    commit(&store, 1, &all).await;
+    assert_eq!((log(&store, "a").await, store.journal_rows().await.unwrap().len()), (vec![event(1)], 1));
+    assert_eq!(store.message_for_client_id("a", "c\0").await.unwrap().as_deref(), Some("m"));
+    assert_eq!(
+        store.steps("a").await.unwrap(),
+        [StepRow { message_id: "m".into(), part_count: 2, note: Some(json!({"signature": "s"})) }]
+    );
+    assert_eq!(store.thread_of_ask("me", "ask").await.unwrap().as_deref(), Some("a"));
+    assert_eq!(store.thread_of_ask("you", "ask").await.unwrap(), None);
+    let calls = store.calls("a").await.unwrap();
+    assert_eq!((calls.len(), calls[0].state), (1, CallState::Done));
+    assert_eq!(calls[0].arguments.arguments.keys().collect::<Vec<_>>(), ["z", "a"]);
+}
+
+async fn deleting_leaves_nothing_of_a_thread(store: Store, _: Location) {
+    create(&store, &["gone", "kept"]).await;
+    commit(&store, 1, &[writes("gone", 1, one_of_each()), writes("kept", 1, vec![Write::Fragment(event(1))])]).await;
+    let shared = store.put_blob("gone", "<p>\0shared").await.unwrap();
+    assert_eq!(store.put_blob("kept", "<p>\0shared").await.unwrap(), shared);
+    let private = store.put_blob("gone", "<p>private").await.unwrap();
+    let view = ViewRef { id: "view".into(), title: "\0".into(), height: None, url: None };
+    store.put_view("gone", &view, Some(&private)).await.unwrap();
+    assert_eq!(store.views("gone").await.unwrap(), std::slice::from_ref(&view));
+    assert_eq!(
+        store.view("me", "gone", "view").await.unwrap(),
+        Some(StoredView { view, html: Some("<p>private".into()) })
+    );
+    for (owner, thread) in [("you", "gone"), ("me", "kept")] {
+        assert!(store.view(owner, thread, "view").await.unwrap().is_none());
+        assert!(store.blob(owner, thread, &private.hash).await.unwrap().is_none());
+    }
+
+    commit(&store, 2, &[writes("gone", 1, vec![Write::Fragment(event(3)), Write::Delete])]).await;
+    assert_eq!(store.journal_rows().await.unwrap(), [format!("kept\t1\t{}\n", event(1).json)]);
+    assert!(log(&store, "gone").await.is_empty() && store.calls("gone").await.unwrap().is_empty());
+    assert!(store.steps("gone").await.unwrap().is_empty() && store.views("gone").await.unwrap().is_empty());
+    assert_eq!(store.blob("me", "kept", &shared.hash).await.unwrap().as_deref(), Some("<p>\0shared"));
+    // A view finds its HTML by hash alone, which shows whether the body itself is gone.
+    let probe = ViewRef { id: "probe".into(), title: String::new(), height: None, url: None };
+    store.put_view("kept", &probe, Some(&private)).await.unwrap();
+    assert_eq!(store.view("me", "kept", "probe").await.unwrap().unwrap().html, None);
+}
+
+async fn what_belongs_to_a_person_is_theirs(store: Store, _: Location) {
+    store.put_session("live", "me", now() + 600_000).await.unwrap();
+    store.put_session("old", "me", now() - 1).await.unwrap();
+    assert_eq!(
+        (store.session_owner("live").await.unwrap().as_deref(), store.session_owner("old").await.unwrap()),
+        (Some("me"), None)
+    );
+    store.delete_session("live").await.unwrap();
+    assert_eq!(store.session_owner("live").await.unwrap(), None);
+
+    for views in [true, false] {
+        store.put_settings("me", &Settings { views }).await.unwrap();
+    }
+    assert!(!store.settings("me").await.unwrap().views && store.settings("you").await.unwrap().views);
+
+    for definition in ["old", "new"] {
+        store.put_allowance("me", "s.t", definition).await.unwrap();
+    }
+    for (owner, definition, allowed) in [("me", "new", true), ("me", "old", false), ("you", "new", false)] {
+        assert_eq!(store.is_allowed(owner, "s.t", definition).await.unwrap(), allowed);
+    }
+    assert_eq!(store.allowances("me").await.unwrap().len(), 1);
+    assert!(!store.delete_allowance("you", "s.t").await.unwrap() && store.delete_allowance("me", "s.t").await.unwrap());
+}
+
+async fn secrets_open_only_with_their_key(store: Store, _: Location) {
+    let (key, other) = (SealingKey::new("one"), SealingKey::new("two"));
+    store.put_secret(&key, "me", "agent", "a", "sk-a").await.unwrap();
+    store.put_secret(&other, "me", "agent", "b", "sk-b").await.unwrap();
+    let secrets = store.secrets(&key, "me", "agent").await.unwrap();
+    assert!(matches!(&secrets[..], [(_, Ok(text)), (_, Err(StoreError::Unsealable))] if text == "sk-a"));
+    assert!(store.secrets(&key, "you", "agent").await.unwrap().is_empty());
+    store.delete_secret("me", "agent", "b").await.unwrap();
+    assert_eq!(store.secrets(&key, "me", "agent").await.unwrap().len(), 1);
+}
