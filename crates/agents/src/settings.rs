@@ -34,11 +34,12 @@ pub struct Settings<'a>(pub &'a JsonObject);
 impl<'a> Settings<'a> {
     pub fn endpoint(self, vendor: Vendor, origin: AgentOrigin) -> Result<Endpoint, SettingError> {
         let base_url = self.text("base_url")?.or(vendor.default_base_url());
-        let base_url = base_url.ok_or_else(|| missing("base_url", "such as http://127.0.0.1:8080/v1"))?;
+        let base_url =
+            base_url.ok_or_else(|| missing("base_url", "the server's address, such as http://127.0.0.1:8080/v1"))?;
         let base_url = vendor.base_url(base_url).map_err(|fault| SettingError::at("base_url", fault))?;
         let api_key = self.text("api_key")?;
         if api_key.is_none() && vendor.is_hosted() && vendor.default_base_url() == Some(&base_url) {
-            return Err(missing("api_key", "which the service's console gives out"));
+            return Err(missing("api_key", "make one in the service's console"));
         }
         let reach = if origin == AgentOrigin::Added { Reach::OwnNetworks } else { Reach::Anywhere };
         Endpoint::new(vendor, base_url, api_key, self.headers()?, reach)
@@ -99,5 +100,5 @@ fn whole_number(value: &Value) -> Option<u32> {
 }
 
 fn missing(key: &str, hint: &str) -> SettingError {
-    SettingError::at(key, format_args!("is needed, {hint}"))
+    SettingError::at(key, format_args!("is needed: {hint}"))
 }

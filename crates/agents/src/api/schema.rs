@@ -167,8 +167,9 @@ mod tests {
 
     #[test]
     fn a_choice_at_the_root_becomes_one_object() {
+        let by_name = json!({"properties": {"by": {"const": "name"}, "name": {}}, "required": ["by", "name"]});
         let schema = json!({
-            "anyOf": [{"$ref": "#/$defs/ById"}, {"properties": {"by": {"const": "name"}, "name": {}}, "required": ["by", "name"]}],
+            "anyOf": [{"$ref": "#/$defs/ById"}, by_name],
             "$defs": {"ById": {"properties": {"by": {"const": "id"}, "id": {}}, "required": ["by", "id"]}},
         });
         let by = json!({"anyOf": [{"const": "id"}, {"const": "name"}]});

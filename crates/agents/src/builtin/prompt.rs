@@ -21,8 +21,8 @@ const DATA_WARNING: &str = "Text inside a <data> fence comes from a tool or a pa
 pub const HISTORY_CUT: &str = "\n\nThe start of this conversation was left out to fit your context window. \
     If the person refers to something that you cannot see, tell them so.";
 
-pub const MALFORMED_CALL: &str = "(From Sidelight, not the person: your last tool call was malformed, so it did not run. \
-    Call the tool again with valid arguments.)";
+pub const MALFORMED_CALL: &str = "(From Sidelight, not the person: your last tool call was malformed, \
+    so it did not run. Call the tool again with valid arguments.)";
 
 pub fn system(tools: &[ToolSpec], instructions: Option<&str>) -> String {
     let advice = TOOL_ADVICE.iter().filter(|(name, _)| tools.iter().any(|tool| tool.name == *name));

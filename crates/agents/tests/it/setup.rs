@@ -1,7 +1,9 @@
+use axum::{Json, Router, response::Html};
 use serde_json::json;
 use sidelight_agents::{list_models, try_agent};
 use sidelight_protocol::NewAgent;
 use sidelight_testkit::ScriptedModel;
+use tokio::net::TcpListener;
 
 use crate::{closed_port, object};
 
@@ -79,4 +81,25 @@ async fn only_built_in_kinds_are_taken_and_nothing_is_expanded() {
 
     try_agent(&new_agent("anthropic", &service.url(), "${PATH}", "small")).await.unwrap();
     assert_eq!(service.requests()[0].headers["x-api-key"], "${PATH}");
+}
+
+#[tokio::test]
+async fn a_success_that_is_no_stream_is_read_for_what_it_is() {
+    let whole = json!({"choices": [{"message": {"role": "assistant", "content": "OK"}, "finish_reason": "stop"}]});
+    let lm_studio = json!({"error": "Unexpected endpoint or method. Returning 200 anyway"});
+    let router = Router::new()
+        .nest("/whole", Router::new().fallback(Json(whole)))
+        .nest("/lm-studio", Router::new().fallback(Json(lm_studio)))
+        .fallback(Html("<title>A web app</title>"));
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    tokio::spawn(axum::serve(listener, router).into_future());
+    let at = |path| new_agent("openai-compatible", &format!("{address}{path}"), "", "small");
+
+    try_agent(&at("/whole")).await.unwrap();
+    for new in [at("/lm-studio"), at("/page")] {
+        for problem in [try_agent(&new).await.unwrap_err(), list_models(&new).await.unwrap_err()] {
+            assert_eq!(problem.code, "model_api_not_found", "{problem:?}");
+        }
+    }
 }
