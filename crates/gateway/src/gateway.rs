@@ -160,10 +160,6 @@ impl Tools for Gateway {
             text.push_str(&own_tools::read_on(&full.hash, self.limits.result_chars_for_model, whole.chars().count()));
         }
         let others = result.content.into_iter().filter(|content| !matches!(content, Content::Text { .. }));
-        ToolResult {
-            content: [Content::Text { text }].into_iter().chain(others).collect(),
-            structured_content: None,
-            is_error: result.is_error,
-        }
+        ToolResult::new([Content::Text { text }].into_iter().chain(others).collect(), result.is_error)
     }
 }

@@ -33,6 +33,7 @@ wire! {
 
 wire_enum! {
     #[derive(Copy, Eq)]
+    #[non_exhaustive]
     pub enum AgentOrigin {
         /// From the configuration file.
         Configured,

@@ -4,6 +4,7 @@ wire! {
         pub error: Problem,
     }
 
+    #[non_exhaustive]
     pub struct Problem {
         /// Stable, in snake_case, for programs.
         pub code: String,

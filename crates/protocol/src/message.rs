@@ -29,6 +29,7 @@ wire! {
 
     /// Tokens, summed over a turn's requests.
     #[derive(Copy, Default)]
+    #[non_exhaustive]
     pub struct Usage {
         /// All input, cached or not.
         pub input_tokens: u64,
@@ -61,6 +62,8 @@ wire_enum! {
         Text { text: String },
         Reasoning { text: String },
         Tool(Box<ToolPart>),
+        /// A remark for the person about the turn itself. Models are not shown it.
+        Notice { text: String },
     }
 
     #[derive(Copy, Eq)]
@@ -86,6 +89,12 @@ impl Message {
             Part::Tool(tool) => Some(&**tool),
             _ => None,
         })
+    }
+}
+
+impl Usage {
+    pub fn new(input_tokens: u64, output_tokens: u64) -> Self {
+        Self { input_tokens, output_tokens, ..Self::default() }
     }
 }
 

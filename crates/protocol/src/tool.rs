@@ -56,6 +56,7 @@ wire! {
         pub full: Option<Handle>,
     }
 
+    #[non_exhaustive]
     pub struct ToolResult {
         /// What the model gets.
         pub content: Vec<Content>,
@@ -166,8 +167,12 @@ impl CallState {
 }
 
 impl ToolResult {
+    pub fn new(content: Vec<Content>, is_error: bool) -> Self {
+        Self { content, structured_content: None, is_error }
+    }
+
     pub fn text(text: impl Into<String>) -> Self {
-        Self { content: vec![Content::Text { text: text.into() }], structured_content: None, is_error: false }
+        Self::new(vec![Content::Text { text: text.into() }], false)
     }
 
     pub fn error(text: impl Into<String>) -> Self {

@@ -64,7 +64,7 @@ impl LiveThread {
     pub(crate) async fn load_result(&self, summary: &ResultSummary, state: CallState) -> Result<ToolResult> {
         match &summary.full {
             Some(handle) => Ok(serde_json::from_str(&self.load(handle).await?)?),
-            None => Ok(ToolResult { is_error: state != CallState::Done, ..ToolResult::text(&summary.text) }),
+            None => Ok(ToolResult::new(vec![Content::Text { text: summary.text.clone() }], state != CallState::Done)),
         }
     }
 

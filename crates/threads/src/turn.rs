@@ -72,6 +72,17 @@ impl Turn {
         self.write_words(text, Part::Reasoning { text: String::new() }, change).await;
     }
 
+    /// Tells the person something about this turn, once however often it is said.
+    pub fn notice(&self, text: &str) {
+        let notice = Part::Notice { text: text.to_owned() };
+        let _ = self.edit(|state| {
+            if state.log.thread.open_message().is_some_and(|message| !message.parts.contains(&notice)) {
+                state.push_part(notice);
+            }
+            Ok(())
+        });
+    }
+
     /// Shows a call whose arguments are still to come, and returns its id.
     pub fn start_call(&self, name: &str) -> String {
         let call_id = new_id("call");
@@ -107,6 +118,7 @@ impl Turn {
     }
 
     /// Marks the end of one answer of the model. `note` is kept from clients, and returns in [`crate::Step::note`].
+    /// An answer that showed nothing is no step, and its note is dropped.
     pub fn end_step(&self, note: Option<Value>) {
         self.heard(|progress| progress.needs_new_part = true);
         let _ = self.edit(|state| {

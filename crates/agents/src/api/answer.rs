@@ -112,12 +112,10 @@ impl<'a> AnswerStream<'a> {
         };
         let mut calls: Vec<_> = response.tool_calls().filter_map(call).collect();
         calls.sort_by_key(|call| call.number);
-        let usage = Usage {
-            input_tokens: response.usage.input_tokens.unwrap_or_default(),
-            output_tokens: response.usage.output_tokens.unwrap_or_default(),
-            cache_read_tokens: response.usage.cached_input_tokens.unwrap_or_default(),
-            cache_write_tokens: response.usage.cache_creation_input_tokens.unwrap_or_default(),
-        };
+        let counted = &response.usage;
+        let mut usage = Usage::new(counted.input_tokens.unwrap_or(0), counted.output_tokens.unwrap_or(0));
+        usage.cache_read_tokens = counted.cached_input_tokens.unwrap_or(0);
+        usage.cache_write_tokens = counted.cache_creation_input_tokens.unwrap_or(0);
         let text = response.text();
         let note = note::write(self.author, response.origin, response.choice, &self.number_of_id);
         Ok(Answer { text, calls, usage, ending, note })

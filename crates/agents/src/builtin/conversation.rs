@@ -80,7 +80,10 @@ impl<'a> Conversation<'a> {
                 Cause::PromptTooLong if self.window.shrink(&self.history, start) => {
                     retries.wait(&self.turn, failure, Some(Duration::ZERO)).await?;
                 }
-                Cause::ToolsUnsupported if !self.tools.is_empty() => self.tools.clear(),
+                Cause::ToolsUnsupported if !self.tools.is_empty() => {
+                    self.turn.notice("This model cannot call tools, so it cannot show views.");
+                    self.tools.clear();
+                }
                 _ => return Err(failure.into()),
             }
         }
@@ -92,6 +95,7 @@ impl<'a> Conversation<'a> {
         let start = self.window.start(&system, &self.tools, &self.history)?;
         if start > 0 {
             system += prompt::HISTORY_CUT;
+            self.turn.notice("The start of this thread no longer fits the model's context window, and was left out.");
         }
         Ok((system, start))
     }

@@ -211,7 +211,7 @@ clientId?: string, };
 
 export type NewThread = { agent?: string, appId?: string, };
 
-export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart;
+export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, };
 
 export type Problem = { 
 /**

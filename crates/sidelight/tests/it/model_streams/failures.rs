@@ -118,6 +118,8 @@ async fn a_model_without_tools_is_asked_again_without_them() {
     let app = Format::Ollama.start().await;
     app.model.reply(json!([{"status": 400, "message": "library/tiny:latest does not support tools"}]));
 
-    assert_done(&app.new_chat().await.turn(&app, "hi").await);
+    let message = app.new_chat().await.turn(&app, "hi").await;
+    assert_done(&message);
+    assert_eq!(message["parts"][0]["kind"], "notice");
     assert!(!last_body(&app).to_string().contains("show_view"));
 }

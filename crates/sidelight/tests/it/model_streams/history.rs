@@ -155,6 +155,7 @@ async fn a_prompt_that_the_service_finds_too_long_is_sent_again_shorter() {
     assert!(events.until("turn.retrying").await["retry"]["cause"].as_str().unwrap().contains("context window"));
     assert_eq!(events.until("turn.ended").await["reason"], "done");
     assert!(!last_body(&app).to_string().contains("The oldest"));
+    assert!(chat.last_message(&app).await["parts"][0]["text"].as_str().unwrap().contains("left out"));
 
     app.model.reply(too_long);
     assert_failed(&app.new_chat().await.turn(&app, "Alone").await, "context_window_exceeded");
