@@ -1,10 +1,10 @@
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
-import { composer, scriptedConfig, send, Stack, threadId } from "./support/index.ts";
+import { composer, scriptedConfig, send, showView, Stack, threadId } from "./support/index.ts";
 
 let stack: Stack;
 beforeAll(async () => {
-  stack = await Stack.start({ config: (url) => `${scriptedConfig(url)}\n[limits]\nmessage_chars = 500` });
+  stack = await Stack.start({ config: (url) => `${scriptedConfig(url)}\n[limits]\nmessage_chars = 2000` });
 });
 afterEach(() => stack.closePages());
 afterAll(() => stack.stop());
@@ -127,10 +127,10 @@ describe("the composer", () => {
 
   it("names the limit at once, and keeps the draft across a reload", async () => {
     const page = await stack.openPage();
-    await send(page, "x".repeat(503));
-    await page.getByText("The limit is 500 characters. Remove 3").waitFor();
+    await send(page, "x".repeat(2003));
+    await page.getByText("The limit is 2,000 characters. Remove 3").waitFor();
     await page.reload();
-    expect(await composer(page).inputValue()).toHaveLength(503);
+    expect(await composer(page).inputValue()).toHaveLength(2003);
     expect(await button(page, "Send").isDisabled()).toBe(true);
   });
 });
@@ -203,6 +203,33 @@ describe("scrolling", () => {
     await stack.model.release("late");
     await page.getByText("Late 39").waitFor();
     await expect.poll(() => distanceToBottom(page)).toBeLessThan(2);
+  });
+
+  it("moves nothing that is being read when a view above it resizes", async () => {
+    const page = await stack.openPage();
+    const view = await showView(stack, page, { title: "Elastic", html: "<p>Box</p>" });
+    await stack.model.reply([{ text: paragraphs("Below") }]);
+    await send(page, "Write a lot");
+    await page.getByText("Below 39").waitFor();
+    const resize = async (height: number) => {
+      const before = await view.height();
+      // Chromium may throttle a frame that is out of sight, so set the height on its card.
+      await view.card.locator(".view-stage").evaluate((stage, pixels) => (stage.style.height = `${pixels}px`), height);
+      await expect.poll(view.height).toBe(height);
+      expect(before).not.toBe(height);
+    };
+
+    await resize(400);
+    await expect.poll(() => distanceToBottom(page)).toBeLessThan(2);
+
+    await conversation(page).evaluate((element) => element.scrollBy(0, -300));
+    await button(page, "Go to the latest").waitFor();
+    const position = async () => (await page.getByText("Below 20").boundingBox())?.y ?? NaN;
+    const before = await position();
+    for (const height of [600, 120]) {
+      await resize(height);
+      await expect.poll(position).toBeCloseTo(before, 0);
+    }
   });
 
   it("loads earlier messages without moving what is on screen", async () => {

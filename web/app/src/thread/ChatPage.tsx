@@ -53,7 +53,7 @@ function isEmpty(thread: Thread): boolean {
 function Unavailable({ live, state }: { live: LiveThread; state: ThreadState }): ReactNode {
   return (
     <>
-      <PageHeader title="Thread" />
+      <PageHeader title="Thread" titleHidden />
       {state.phase === "failed" ? (
         <Placeholder
           icon={Unplug}
