@@ -51,7 +51,7 @@ pub enum RegistryError {
 
 #[derive(Default)]
 pub struct Registry {
-    factories: Vec<Box<dyn AgentFactory>>,
+    factories: Vec<Arc<dyn AgentFactory>>,
     roster: RwLock<Roster>,
 }
 
@@ -78,20 +78,24 @@ impl Registry {
     }
 
     pub fn with_builtin_kinds() -> Self {
-        let factories = Vendor::ALL.map(|vendor| Box::new(BuiltinFactory(vendor)) as Box<dyn AgentFactory>);
+        let factories = Vendor::ALL.map(|vendor| Arc::new(BuiltinFactory(vendor)) as Arc<dyn AgentFactory>);
         Self { factories: factories.into(), ..Self::default() }
     }
 
     pub fn register(&mut self, factory: impl AgentFactory + 'static) -> Result<(), RegistryError> {
+        self.register_shared(Arc::new(factory))
+    }
+
+    pub fn register_shared(&mut self, factory: Arc<dyn AgentFactory>) -> Result<(), RegistryError> {
         if self.factory(factory.kind()).is_some() {
             return Err(RegistryError::DuplicateKind(factory.kind().to_owned()));
         }
-        self.factories.push(Box::new(factory));
+        self.factories.push(factory);
         Ok(())
     }
 
     pub fn factory(&self, kind: &str) -> Option<&dyn AgentFactory> {
-        self.factories.iter().map(Box::as_ref).find(|factory| factory.kind() == kind)
+        self.factories.iter().map(Arc::as_ref).find(|factory| factory.kind() == kind)
     }
 
     pub fn kinds(&self) -> Vec<&str> {

@@ -1,6 +1,7 @@
 //! Whether a call may run: the policy, then a remembered approval, then trust, and otherwise a person.
 
 use sidelight_protocol::{Approval, ApprovalAnswer, AskOutcome, Basis, CallState};
+use sidelight_store::patiently;
 use sidelight_threads::{Call, Caller, Result};
 
 use crate::{Gateway, catalogue::Tool, policy::Rule};
@@ -20,6 +21,7 @@ impl Verdict {
 
 impl Gateway {
     pub(crate) async fn decide(&self, tool: &Tool, call: &Call) -> Result<Verdict> {
+        let hash = tool.definition_hash();
         let believed = tool.definition.read_only && tool.source.as_ref().is_some_and(|source| source.trusted());
         Ok(match self.policy.rule(&tool.real_name) {
             Some(Rule::Deny) => {
@@ -30,7 +32,7 @@ impl Gateway {
             Some(Rule::Ask) => self.ask(tool, call, false).await?,
             Some(Rule::Allow) => Verdict::allow(Basis::Policy),
             None if tool.is_built_in() => Verdict::allow(Basis::BuiltIn),
-            None if self.store.is_allowed(call.owner(), &tool.real_name, &tool.definition_hash()).await? => {
+            None if patiently(|| self.store.is_allowed(call.owner(), &tool.real_name, &hash)).await? => {
                 Verdict { decided_by: Some(call.owner().to_owned()), ..Verdict::allow(Basis::Remembered) }
             }
             None if believed => Verdict::allow(Basis::ReadOnly),
@@ -61,7 +63,8 @@ impl Gateway {
         };
         let remember = serde_json::from_value::<ApprovalAnswer>(answer.value)?.remember == Some(true);
         if refusal.is_none() && remember && can_remember {
-            self.store.put_allowance(call.owner(), &tool.real_name, &tool.definition_hash()).await?;
+            let hash = tool.definition_hash();
+            patiently(|| self.store.put_allowance(call.owner(), &tool.real_name, &hash)).await?;
         }
         Ok(Verdict { basis: Basis::Asked, decided_by: Some(answer.by), refusal })
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sidelight_protocol::{JsonObject, ToolResult};
-use sidelight_threads::{Call, clip};
+use sidelight_threads::{Call, ThreadError, clip};
 
 use crate::{Gateway, ToolDefinition, catalogue::Tool, fence};
 
@@ -86,7 +86,7 @@ impl Gateway {
     async fn read_result(&self, call: &Call, handle: &str, offset: usize) -> ToolResult {
         let stored = match self.store.blob(call.owner(), call.thread_id(), handle).await {
             Ok(stored) => stored.and_then(|json| serde_json::from_str::<ToolResult>(&json).ok()),
-            Err(error) => return ToolResult::error(format!("The result could not be read: {error}")),
+            Err(error) => return ToolResult::error(ThreadError::from(error).to_string()),
         };
         let Some(stored) = stored else { return ToolResult::error("This thread has no result with that handle.") };
         let whole = stored.joined_text();

@@ -18,6 +18,9 @@ wire! {
         /// The JSON text so far, while `state` is `streaming`, and afterwards if it was never completed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub partial_arguments: Option<String>,
+        /// All of a long `partialArguments`, which is cut when the call ends.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub stored_partial_arguments: Option<Handle>,
         #[serde(flatten)]
         pub arguments: Arguments,
         #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -105,9 +105,12 @@ async fn serve(arguments: Serve, extensions: Extensions) -> anyhow::Result<ExitC
     if at_terminal && !arguments.no_open && open::that_detached(server.sign_in_url()).is_err() {
         println!("Open that link in a browser.");
     }
-    stop.await;
+    let result = tokio::select! {
+        () = stop => Ok(ExitCode::SUCCESS),
+        () = server.displaced() => Err(anyhow::anyhow!("another Sidelight server has taken this database")),
+    };
     server.stop().await;
-    Ok(ExitCode::SUCCESS)
+    result
 }
 
 impl Places {

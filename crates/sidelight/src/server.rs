@@ -28,13 +28,13 @@ const STOP_PATIENCE: Duration = Duration::from_secs(3);
 /// What a program that embeds Sidelight adds to it.
 #[derive(Default)]
 pub struct Extensions {
-    agent_kinds: Vec<Box<dyn FnOnce(&mut Registry) -> anyhow::Result<()> + Send>>,
+    agent_kinds: Vec<Arc<dyn AgentFactory>>,
     sources: Vec<Arc<dyn ToolSource>>,
 }
 
 impl Extensions {
     pub fn agent_kind(mut self, factory: impl AgentFactory + 'static) -> Self {
-        self.agent_kinds.push(Box::new(|registry| Ok(registry.register(factory)?)));
+        self.agent_kinds.push(Arc::new(factory));
         self
     }
 
@@ -66,16 +66,25 @@ pub struct Server {
     owner_token: String,
     serving: JoinHandle<std::io::Result<()>>,
     pub(crate) running: Running,
-    _announcement: File,
+    _announcement: Option<File>,
 }
 
 impl Server {
     pub async fn start(options: ServerOptions, extensions: Extensions) -> anyhow::Result<Self> {
+        let mut server = Self::start_private(&options, &extensions).await?;
+        server.app.threads.recover().await?;
+        let announcement = DataDir::create(&options.data_dir)?.announce(&server.running);
+        server._announcement = Some(announcement.context("cannot write to the data folder")?);
+        Ok(server)
+    }
+
+    /// For one command: no other command finds it, and it wakes no thread that it is not asked for.
+    pub(crate) async fn start_private(options: &ServerOptions, extensions: &Extensions) -> anyhow::Result<Self> {
         let mut registry = Registry::with_builtin_kinds();
-        extensions.agent_kinds.into_iter().try_for_each(|register| register(&mut registry))?;
+        extensions.agent_kinds.iter().try_for_each(|factory| registry.register_shared(factory.clone()))?;
         let config = Config::load(options.config.as_deref(), &options.environment, &registry)?;
         let data_dir = DataDir::create(&options.data_dir)?;
-        let store = open_store(&options, &data_dir).await?;
+        let store = open_store(options, &data_dir).await?;
         let listener = TcpListener::bind(options.listen).await.map_err(|error| match error.kind() {
             ErrorKind::AddrInUse => {
                 anyhow!("{} is in use by another program; choose another port with --listen", options.listen)
@@ -100,14 +109,13 @@ impl Server {
             Arc::new(Views::new(store.clone(), relay.clone(), limits)),
             Arc::new(AppContext::new(store.clone(), relay.clone())),
         ];
-        sources.extend(extensions.sources);
+        sources.extend(extensions.sources.iter().cloned());
         let gateway = Arc::new(Gateway::new(store.clone(), config.policy, limits, sources));
         let thread_options = Options { limits, auto_title: config.auto_title };
-        let threads = Threads::start(store.clone(), agents.registry.clone(), gateway.clone(), thread_options).await?;
+        let threads = Threads::start(store.clone(), agents.registry.clone(), gateway.clone(), thread_options);
 
         let site = Site::new(config.names, address);
         let running = Running { url: site.local_url(), token: random_token(), home_url: site.home_url() };
-        let announcement = data_dir.announce(&running).context("cannot write to the data folder")?;
         let app = Arc::new(App {
             auth: Auth::new(store.clone(), owner_token.clone(), running.token.clone()),
             frame_signer: Signer::new(&secret, "frames"),
@@ -131,7 +139,7 @@ impl Server {
             owner_token,
             serving: tokio::spawn(serving.into_future()),
             running,
-            _announcement: announcement,
+            _announcement: None,
         })
     }
 
@@ -148,6 +156,12 @@ impl Server {
         format!("{}login?token={token}", self.home_url())
     }
 
+    /// Returns if another server took the store while it was out of reach. This one has then stopped writing.
+    pub async fn displaced(&self) {
+        self.app.store.lost().await;
+        self.app.threads.stop();
+    }
+
     /// Running turns end as interrupted. Those that wait for an approval go on after the next start.
     pub async fn stop(mut self) {
         if timeout(STOP_PATIENCE, self.app.threads.drain()).await.is_err() {
@@ -158,8 +172,8 @@ impl Server {
         if timeout(STOP_PATIENCE, &mut self.serving).await.is_err() {
             self.serving.abort();
         }
-        if let Ok(Err(error)) = timeout(STOP_PATIENCE, self.app.store.close()).await {
-            tracing::warn!(%error, "the store did not close cleanly");
+        if timeout(STOP_PATIENCE, self.app.store.close()).await.is_err() {
+            tracing::warn!("the store did not close cleanly");
         }
     }
 }
@@ -171,7 +185,7 @@ async fn open_store(options: &ServerOptions, data_dir: &DataDir) -> anyhow::Resu
     };
     Store::open(&location).await.map_err(|error| match (&error, data_dir.running()) {
         (StoreError::InUse(_), Some(running)) => anyhow!("{error}; it is at {}", running.home_url),
-        (StoreError::InUse(_), None) => anyhow!("{error}"),
+        (StoreError::InUse(_), None) => error.into(),
         _ => anyhow!("cannot open the store: {error}"),
     })
 }

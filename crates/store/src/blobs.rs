@@ -4,6 +4,11 @@ use sidelight_protocol::{Handle, ViewRef};
 
 use crate::{Result, Store, hash, values::without_nul};
 
+/// The update changes nothing, but locks the row against the deletion of another thread that has it.
+pub(crate) const INSERT_BLOB: &str =
+    "INSERT INTO blobs (hash, body) VALUES ($1, $2) ON CONFLICT (hash) DO UPDATE SET hash = $1";
+pub(crate) const LINK_BLOB: &str = "INSERT INTO thread_blobs (thread_id, hash) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+
 #[derive(Debug, PartialEq)]
 pub struct StoredView {
     pub view: ViewRef,
@@ -14,13 +19,10 @@ pub struct StoredView {
 impl Store {
     pub async fn put_blob(&self, thread_id: &str, text: &str) -> Result<Handle> {
         let hash = hash(text);
-        // The update changes nothing, but locks the row against the deletion of another thread that has it.
-        let insert = "INSERT INTO blobs (hash, body) VALUES ($1, $2) ON CONFLICT (hash) DO UPDATE SET hash = $1";
-        let link = "INSERT INTO thread_blobs (thread_id, hash) VALUES ($1, $2) ON CONFLICT DO NOTHING";
         on!(&self.write, |pool| {
             let mut transaction = pool.begin_with(self.begin()).await?;
-            sqlx::query(insert).bind(&hash).bind(text.as_bytes()).execute(&mut *transaction).await?;
-            sqlx::query(link).bind(thread_id).bind(&hash).execute(&mut *transaction).await?;
+            sqlx::query(INSERT_BLOB).bind(&hash).bind(text.as_bytes()).execute(&mut *transaction).await?;
+            sqlx::query(LINK_BLOB).bind(thread_id).bind(&hash).execute(&mut *transaction).await?;
             transaction.commit().await?;
         });
         Ok(Handle { hash, bytes: text.len(), json: None })
@@ -38,7 +40,7 @@ impl Store {
 
     /// There is no way to change a view afterwards.
     pub async fn put_view(&self, thread_id: &str, view: &ViewRef, html: Option<&Handle>) -> Result<()> {
-        let sql = "INSERT INTO views (id, thread_id, body, html_hash) VALUES ($1, $2, $3, $4)";
+        let sql = "INSERT INTO views (id, thread_id, body, html_hash) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
         let body = serde_json::to_string(view)?;
         let hash = html.map(|handle| &handle.hash);
         on!(&self.write, |pool| {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, to_string as json};
 use sidelight_protocol::{Ask, AskOutcome, CallRecord, CallState, Message, Seq, ThreadSummary, Timestamp};
 
-use crate::{Result, Store, StoredEvent, hash, journal, threads::search_form, values::to_word};
+use crate::{Result, Store, StoredEvent, blobs, hash, journal, threads::search_form, values::to_word};
 
 /// Each write can be repeated, because a commit whose answer was lost is sent again.
 #[derive(Debug)]
@@ -36,6 +36,11 @@ pub enum Write {
         part_count: usize,
         note: Option<Value>,
     },
+    Queued(Box<Message>),
+    Withdrawn {
+        message_id: String,
+    },
+    Blob(String),
     AskOpened(Box<Ask>),
     AskClosed {
         ask_id: String,
@@ -96,13 +101,15 @@ macro_rules! apply {
             ),
             Write::Summary { summary, busy } => run!(
                 $tx,
-                "UPDATE threads SET title = $2, agent = $3, status = $4, busy = $5, updated_at = $6 WHERE id = $1",
+                "UPDATE threads SET title = $2, agent = $3, status = $4, busy = $5, updated_at = $6, search_title = $7
+                 WHERE id = $1",
                 $id,
                 &summary.title,
                 &summary.agent,
                 to_word(summary.status)?,
                 busy,
                 summary.updated_at,
+                search_form(&summary.title),
             ),
             Write::ClientId { client_id, message_id } => run!(
                 $tx,
@@ -120,6 +127,20 @@ macro_rules! apply {
                 *part_count as i64,
                 note.as_ref().map(Value::to_string),
             ),
+            Write::Queued(message) => run!(
+                $tx,
+                "INSERT INTO queued_parts (thread_id, message_id, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                $id,
+                &message.id,
+                json(&message.parts)?,
+            ),
+            Write::Withdrawn { message_id } => {
+                run!($tx, "DELETE FROM queued_parts WHERE thread_id = $1 AND message_id = $2", $id, message_id)
+            }
+            Write::Blob(text) => {
+                run!($tx, blobs::INSERT_BLOB, hash(text), text.as_bytes());
+                run!($tx, blobs::LINK_BLOB, $id, hash(text));
+            }
             Write::AskOpened(ask) => run!(
                 $tx,
                 "INSERT INTO asks (id, thread_id, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",

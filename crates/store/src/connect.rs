@@ -1,7 +1,6 @@
 //! Opening a store: its lock, its pools and its migrations.
 
 use std::{
-    fs::{File, TryLockError},
     path::{Path, PathBuf},
     str::FromStr,
     sync::Arc,
@@ -9,16 +8,13 @@ use std::{
 };
 
 use sqlx::{
-    ConnectOptions, Connection, PgConnection, PgPool, SqlitePool,
+    ConnectOptions, PgPool, SqlitePool,
     migrate::MigrateError,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
-use tokio::sync::Mutex;
 
-use crate::{Result, StoreError, new_id};
-
-const ADVISORY_LOCK: i64 = i64::from_be_bytes(*b"Sidelght");
+use crate::{Result, StoreError, lock::Lock, new_id};
 
 #[derive(Clone)]
 pub enum Location {
@@ -44,12 +40,6 @@ pub(crate) enum Pool {
     Postgres(PgPool),
 }
 
-/// Keeps other servers out. The system frees either kind when the process dies.
-enum Lock {
-    File(File),
-    Advisory(PgConnection),
-}
-
 #[derive(Clone)]
 pub struct Store {
     pub(crate) read: Pool,
@@ -57,31 +47,32 @@ pub struct Store {
     pub(crate) write: Pool,
     /// This process's name in leases and in the journal.
     pub(crate) holder: Arc<str>,
-    lock: Arc<Mutex<Option<Lock>>>,
+    lock: Arc<Lock>,
 }
 
 impl Store {
     /// Takes the store for this process, migrates it, and moves what a crash left in the journal into the log.
     pub async fn open(location: &Location) -> Result<Self> {
+        let holder = new_id("ins");
         let (read, write, lock) = match location {
             Location::Sqlite(path) => open_sqlite(path).await?,
-            Location::Postgres(options) => open_postgres(options).await?,
+            Location::Postgres(options) => open_postgres(options, &holder).await?,
         };
-        let store = Self { read, write, holder: new_id("ins").into(), lock: Arc::new(Mutex::new(Some(lock))) };
+        let store = Self { read, write, holder: holder.into(), lock: Arc::new(lock) };
         store.drain_journal().await?;
         Ok(store)
     }
 
     /// Waits for running queries, then lets another server in.
-    pub async fn close(&self) -> Result<()> {
+    pub async fn close(&self) {
         on!(&self.read, |pool| pool.close().await);
         on!(&self.write, |pool| pool.close().await);
-        match self.lock.lock().await.take() {
-            Some(Lock::File(file)) => file.unlock()?,
-            Some(Lock::Advisory(connection)) => connection.close().await?,
-            None => {}
-        }
-        Ok(())
+        self.lock.release().await;
+    }
+
+    /// Returns once this server no longer has the store. Short of `close`, another has taken it during an outage.
+    pub async fn lost(&self) {
+        self.lock.freed.cancelled().await;
     }
 
     pub(crate) fn dialect(&self, sqlite: &'static str, postgres: &'static str) -> &'static str {
@@ -97,11 +88,7 @@ impl Store {
 }
 
 async fn open_sqlite(path: &Path) -> Result<(Pool, Pool, Lock)> {
-    let lock = File::create(path.with_added_extension("lock"))?;
-    lock.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => StoreError::InUse(path.display().to_string()),
-        TryLockError::Error(error) => error.into(),
-    })?;
+    let lock = Lock::on_file(path)?;
     // NORMAL survives the death of the process. A power cut can take back the last commits, but corrupts nothing.
     let options = SqliteConnectOptions::new()
         .filename(path)
@@ -114,25 +101,17 @@ async fn open_sqlite(path: &Path) -> Result<(Pool, Pool, Lock)> {
     let write = pool(1).connect_with(options.clone()).await?;
     sqlx::migrate!("migrations/sqlite").run(&write).await.map_err(migration_error)?;
     let read = pool(4).connect_lazy_with(options);
-    Ok((Pool::Sqlite(read), Pool::Sqlite(write), Lock::File(lock)))
+    Ok((Pool::Sqlite(read), Pool::Sqlite(write), lock))
 }
 
-async fn open_postgres(options: &PgConnectOptions) -> Result<(Pool, Pool, Lock)> {
+async fn open_postgres(options: &PgConnectOptions, holder: &str) -> Result<(Pool, Pool, Lock)> {
     let options = options.clone().disable_statement_logging();
-    let mut lock = options.connect().await?;
-    // PostgreSQL takes a moment to notice that the last holder has died.
-    sqlx::query("SET lock_timeout = '2s'").execute(&mut lock).await?;
-    match sqlx::query("SELECT pg_advisory_lock($1)").bind(ADVISORY_LOCK).execute(&mut lock).await {
-        Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some("55P03") => {
-            return Err(StoreError::InUse("this PostgreSQL database".into()));
-        }
-        result => result?,
-    };
+    let lock = Lock::on_postgres(&options, holder).await?;
     let pool = |size| PgPoolOptions::new().max_connections(size).acquire_timeout(Duration::from_secs(10));
     let write = pool(4).connect_with(options.clone()).await?;
     sqlx::migrate!("migrations/postgres").run(&write).await.map_err(migration_error)?;
     let read = pool(8).connect_lazy_with(options);
-    Ok((Pool::Postgres(read), Pool::Postgres(write), Lock::Advisory(lock)))
+    Ok((Pool::Postgres(read), Pool::Postgres(write), lock))
 }
 
 fn migration_error(error: MigrateError) -> StoreError {

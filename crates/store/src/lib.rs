@@ -17,11 +17,14 @@ mod blobs;
 mod commit;
 mod connect;
 mod journal;
+mod lock;
 mod log;
 mod people;
 mod secrets;
 mod threads;
 mod values;
+
+use std::time::Duration;
 
 pub use blobs::StoredView;
 pub use commit::{Commit, ThreadWrites, Write};
@@ -53,17 +56,33 @@ pub enum StoreError {
 
 impl StoreError {
     /// True if the data itself was refused, so that trying again cannot help.
-    pub fn is_permanent(&self) -> bool {
+    fn is_permanent(&self) -> bool {
         match self {
             Self::Database(sqlx::Error::Database(error)) => {
                 // PostgreSQL's five-character classes 22 and 54 are bad data and values past its limits.
                 let bad_data = |code: &str| code.len() == 5 && (code.starts_with("22") || code.starts_with("54"));
                 error.kind() != sqlx::error::ErrorKind::Other || error.code().is_some_and(|code| bad_data(&code))
             }
-            Self::Database(_) | Self::File(_) => false,
+            Self::Database(error) => {
+                use sqlx::Error::{Io, PoolTimedOut, Protocol, Tls};
+                !matches!(error, Io(_) | PoolTimedOut | Protocol(_) | Tls(_))
+            }
             _ => true,
         }
     }
 }
 
 pub type Result<T> = std::result::Result<T, StoreError>;
+
+/// Repeats `attempt` for as long as the database is away. It must be safe to repeat.
+pub async fn patiently<T, F: Future<Output = Result<T>>>(attempt: impl Fn() -> F) -> Result<T> {
+    let mut pause = Duration::from_millis(50);
+    loop {
+        match attempt().await {
+            Err(error) if !error.is_permanent() => tracing::warn!(%error, "waiting for the store"),
+            result => return result,
+        }
+        tokio::time::sleep(pause).await;
+        pause = Duration::from_secs(2).min(pause * 2);
+    }
+}

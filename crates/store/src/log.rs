@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use sidelight_protocol::{CallRecord, Message, Seq};
+use sidelight_protocol::{CallRecord, Message, Part, Seq};
 
 use crate::{
     Result, Store, hash,
@@ -70,6 +70,17 @@ impl Store {
         on!(&self.read, |pool| {
             Ok(sqlx::query_scalar(sql).bind(thread_id).bind(without_nul(message_id)).fetch_optional(pool).await?)
         })
+    }
+
+    /// None are left of a message that was withdrawn.
+    pub async fn queued_parts(&self, thread_id: &str, message_id: &str) -> Result<Vec<Part>> {
+        let sql = "SELECT body FROM queued_parts WHERE thread_id = $1 AND message_id = $2";
+        let body: Option<String> = on!(&self.read, |pool| sqlx::query_scalar(sql)
+            .bind(thread_id)
+            .bind(message_id)
+            .fetch_optional(pool)
+            .await?);
+        Ok(body.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default())
     }
 
     pub async fn message_for_client_id(&self, thread_id: &str, client_id: &str) -> Result<Option<String>> {

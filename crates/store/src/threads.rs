@@ -28,8 +28,9 @@ fn claim((id, title, agent, status, created_at, updated_at, epoch): SummaryRow) 
 impl Store {
     pub async fn create_thread(&self, owner: &str, summary: ThreadSummary) -> Result<Claim> {
         let sql =
-            "INSERT INTO threads (id, owner, title, agent, status, busy, created_at, updated_at, lease_holder, epoch)
-                   VALUES ($1, $2, $3, $4, $5, FALSE, $6, $7, $8, 1)";
+            "INSERT INTO threads (id, owner, title, agent, status, busy, created_at, updated_at, lease_holder, epoch,
+                                        search_title)
+                   VALUES ($1, $2, $3, $4, $5, FALSE, $6, $7, $8, 1, $9)";
         on!(&self.write, |pool| {
             sqlx::query(sql)
                 .bind(&summary.id)
@@ -40,6 +41,7 @@ impl Store {
                 .bind(summary.created_at)
                 .bind(summary.updated_at)
                 .bind(&*self.holder)
+                .bind(search_form(&summary.title))
                 .execute(pool)
                 .await?;
         });
@@ -71,7 +73,7 @@ impl Store {
     ) -> Result<Vec<ThreadSummary>> {
         let sql = r"SELECT id, title, agent, status, created_at, updated_at, epoch FROM threads
                     WHERE owner = $1 AND (updated_at, id) < ($2, $3)
-                      AND ($4 = '%%' OR lower(title) LIKE $4 ESCAPE '\' OR EXISTS (
+                      AND ($4 = '%%' OR search_title LIKE $4 ESCAPE '\' OR EXISTS (
                           SELECT 1 FROM messages WHERE thread_id = threads.id AND search_text LIKE $4 ESCAPE '\'))
                     ORDER BY updated_at DESC, id DESC LIMIT $5";
         let literal = search_form(search).replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");

@@ -42,7 +42,7 @@ on_both!(
 fn summary(id: &str, updated_at: i64) -> ThreadSummary {
     ThreadSummary {
         id: id.into(),
-        title: format!("Title {id}"),
+        title: format!("Überblick {id}"),
         agent: None,
         status: ThreadStatus::Idle,
         created_at: 0,
@@ -58,9 +58,14 @@ fn event(seq: Seq) -> StoredEvent {
     StoredEvent { seq, json: json!({"text": format!("{seq}\t\n\0")}).to_string().into() }
 }
 
+fn user_message(id: &str, text: &str) -> Box<Message> {
+    let message =
+        json!({"id": id, "role": "user", "parts": [{"kind": "text", "text": text}], "createdAt": 0, "open": false});
+    from_value(message).unwrap()
+}
+
 fn message(seq: Seq, text: &str) -> Write {
-    let message = json!({"id": new_id("msg"), "role": "user", "parts": [{"kind": "text", "text": text}], "createdAt": 0, "open": false});
-    Write::Message { seq, message: from_value(message).unwrap() }
+    Write::Message { seq, message: user_message(&new_id("msg"), text) }
 }
 
 fn writes(id: &str, epoch: i64, writes: Vec<Write>) -> ThreadWrites {
@@ -83,7 +88,7 @@ async fn log(store: &Store, id: &str) -> Vec<StoredEvent> {
 
 async fn one_server_at_a_time(store: Store, location: Location) {
     assert!(matches!(Store::open(&location).await, Err(StoreError::InUse(_))));
-    store.close().await.unwrap();
+    store.close().await;
     Store::open(&location).await.unwrap();
 }
 
@@ -105,7 +110,7 @@ async fn threads_are_listed_and_searched_by_owner(store: Store, _: Location) {
     assert_eq!(list("", None, 2).await, "cb");
     assert_eq!(list("", Some(ThreadCursor { updated_at: 2, id: "c".into() }), 9).await, "ba");
     for (search, found) in
-        [("été", "a"), ("100%", "a"), ("a_b", "b"), ("a\\b", "a"), ("\0", "a"), ("TITLE C", "c"), ("' OR 1=1", "")]
+        [("été", "a"), ("100%", "a"), ("a_b", "b"), ("a\\b", "a"), ("\0", "a"), ("üBERBLICK C", "c"), ("' OR 1=1", "")]
     {
         assert_eq!(list(search, None, 9).await, found, "{search}");
     }
@@ -151,7 +156,7 @@ async fn a_new_server_finds_unfolded_fragments_in_the_log(store: Store, location
     let checkpoint = Write::Checkpoint { after: 0, event: event(2), thread: "head".into() };
     let busy = vec![running("a"), Write::Fragment(event(1)), checkpoint, Write::Fragment(event(3))];
     commit(&store, 1, &[writes("a", 1, busy), writes("b", 1, vec![Write::Fragment(event(1))])]).await;
-    store.close().await.unwrap();
+    store.close().await;
 
     let store = Store::open(&location).await.unwrap();
     assert_eq!(store.busy_threads().await.unwrap(), [("me".to_owned(), "a".to_owned())]);
@@ -169,6 +174,10 @@ fn one_of_each() -> Vec<Write> {
         Write::Event(event(1)),
         Write::Fragment(event(2)),
         message(1, "hello"),
+        Write::Blob("cut".into()),
+        Write::Queued(user_message("queued", "waits")),
+        Write::Queued(user_message("withdrawn", "regretted")),
+        Write::Withdrawn { message_id: "withdrawn".into() },
         Write::ClientId { client_id: "c\0".into(), message_id: "m".into() },
         Write::Step { message_id: "m".into(), part_count: 2, note: Some(json!({"signature": "s"})) },
         Write::AskOpened(from_value(ask).unwrap()),
@@ -196,6 +205,9 @@ async fn a_commit_can_be_repeated(store: Store, _: Location) {
     );
     assert_eq!(store.thread_of_ask("me", "ask").await.unwrap().as_deref(), Some("a"));
     assert_eq!(store.thread_of_ask("you", "ask").await.unwrap(), None);
+    assert_eq!(store.blob("me", "a", &hash("cut")).await.unwrap().as_deref(), Some("cut"));
+    assert_eq!(store.queued_parts("a", "queued").await.unwrap(), user_message("", "waits").parts);
+    assert!(store.queued_parts("a", "withdrawn").await.unwrap().is_empty());
     let calls = store.calls("a").await.unwrap();
     assert_eq!((calls.len(), calls[0].state), (1, CallState::Done));
     assert_eq!(calls[0].arguments.arguments.keys().collect::<Vec<_>>(), ["z", "a"]);
@@ -264,4 +276,16 @@ async fn secrets_open_only_with_their_key(store: Store, _: Location) {
     assert!(store.secrets(&key, "you", "agent").await.unwrap().is_empty());
     store.delete_secret("me", "agent", "b").await.unwrap();
     assert_eq!(store.secrets(&key, "me", "agent").await.unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn after_an_outage_only_one_server_has_postgres() {
+    let url = sidelight_testkit::fresh_postgres().await;
+    let first = Store::open(&url.parse().unwrap()).await.unwrap();
+    sidelight_testkit::drop_postgres_connections(&url).await;
+    // The two race for the lock, and either may win.
+    match Store::open(&url.parse().unwrap()).await {
+        Ok(_second) => tokio::time::timeout(std::time::Duration::from_secs(60), first.lost()).await.unwrap(),
+        Err(error) => assert!(matches!(error, StoreError::InUse(_))),
+    }
 }

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use sidelight_gateway::{BUILT_IN_SOURCE, ToolDefinition, ToolSource};
 use sidelight_protocol::{JsonObject, Limits, TabReply, TabRequest, ToolResult, ViewRef};
-use sidelight_store::{Store, new_id};
+use sidelight_store::{Store, new_id, patiently};
 use sidelight_threads::{Call, Relay, Result, Scope};
 use url::Url;
 
@@ -46,7 +46,7 @@ impl Views {
     async fn show(&self, call: &Call, body: Body<'_>) -> Result<ToolResult> {
         let arguments = call.arguments();
         let (html, url) = match body {
-            Body::Html(html) => (Some(self.store.put_blob(call.thread_id(), html).await?), None),
+            Body::Html(html) => (Some(patiently(|| self.store.put_blob(call.thread_id(), html)).await?), None),
             Body::Url(url) => (None, Some(url.to_string())),
         };
         let height = arguments.get("height").and_then(Value::as_f64);
@@ -56,11 +56,11 @@ impl Views {
             height: height.map(|height| (height as u32).clamp(*HEIGHTS.start(), *HEIGHTS.end())),
             url,
         };
-        self.store.put_view(call.thread_id(), &view, html.as_ref()).await?;
+        patiently(|| self.store.put_view(call.thread_id(), &view, html.as_ref())).await?;
         call.show(view.clone()).await?;
 
         let id = &view.id;
-        if !self.store.settings(call.owner()).await?.views {
+        if !patiently(|| self.store.settings(call.owner())).await?.views {
             return Ok(ToolResult::text(format!(
                 "View {id} is stored but not shown: the user has turned views off. Answer in text."
             )));

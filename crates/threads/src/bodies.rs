@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use sidelight_protocol::{Arguments, CallState, Content, Handle, JsonObject, ResultSummary, ToolResult, json_depth};
+use sidelight_store::patiently;
 
 use crate::{CallOutcome, LiveThread, Result, ThreadError, clip, log::to_json};
 
@@ -18,7 +19,7 @@ impl LiveThread {
                 continue;
             }
             let json = (!value.is_string()).then_some(true);
-            let handle = Handle { json, ..self.services.store.put_blob(&self.id, &text).await? };
+            let handle = Handle { json, ..self.keep(&text).await? };
             // The null keeps the key's place, so that a model gets its call back as it wrote it.
             shown.arguments.insert(key.clone(), Value::Null);
             shown.stored_arguments.get_or_insert_default().insert(key.clone(), handle);
@@ -57,7 +58,7 @@ impl LiveThread {
             clip(&outcome.result.joined_text(), INLINE_RESULT_CHARS.min(limits.result_chars_for_model)).to_owned();
         let is_whole = outcome.result.structured_content.is_none()
             && matches!(&outcome.result.content[..], [Content::Text { text: all }] if *all == text);
-        let full = if is_whole { None } else { Some(self.services.store.put_blob(&self.id, &json).await?) };
+        let full = if is_whole { None } else { Some(self.keep(&json).await?) };
         Ok((outcome, ResultSummary { text, full }))
     }
 
@@ -68,8 +69,12 @@ impl LiveThread {
         }
     }
 
+    async fn keep(&self, text: &str) -> Result<Handle> {
+        Ok(patiently(|| self.services.store.put_blob(&self.id, text)).await?)
+    }
+
     async fn load(&self, handle: &Handle) -> Result<String> {
-        let text = self.services.store.blob(&self.owner, &self.id, &handle.hash).await?;
+        let text = patiently(|| self.services.store.blob(&self.owner, &self.id, &handle.hash)).await?;
         text.ok_or(ThreadError::NotFound("stored body"))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use sidelight_protocol::{AskOutcome, CallState, Change, EndReason, Ending, Problem, ResultSummary, ToolPart, Usage};
-use sidelight_store::{Write, now};
+use sidelight_protocol::{AskOutcome, CallState, Change, EndReason, Ending, Problem, ResultSummary, Usage};
 
 use crate::{LiveThread, Settlement, live::State};
 
@@ -27,6 +26,12 @@ impl Stop {
         Self { reason: EndReason::Failed, error: Some(problem) }
     }
 
+    /// For an agent that returned or panicked.
+    pub fn after(run: std::thread::Result<Result<(), Problem>>) -> Self {
+        let crashed = |_| Err(Problem::new("agent_crashed", "The agent crashed. The server's log has the details."));
+        run.unwrap_or_else(crashed).map_or_else(Self::failed, |()| Self { reason: EndReason::Done, error: None })
+    }
+
     fn is_by_person(&self) -> bool {
         self.reason == EndReason::Interrupted && self.error.is_none()
     }
@@ -45,16 +50,15 @@ impl LiveThread {
         state.turn = None;
         let Some(message) = state.log.thread.open_message() else { return };
         let message_id = message.id.clone();
-        let unfinished: Vec<String> =
-            message.tools().filter(|call| !call.state.is_final()).map(|call| call.id.clone()).collect();
+        let unfinished = message.tools().filter(|call| !call.state.is_final());
+        let unfinished: Vec<(String, CallState)> = unfinished.map(|call| (call.id.clone(), call.state)).collect();
 
         let outcome = if stop.is_by_person() { AskOutcome::Cancelled } else { AskOutcome::Interrupted };
         state.close_asks(|_| true, &Settlement::unanswered(outcome));
         state.asks.inherited.clear();
-        for call_id in unfinished {
-            if state.edit_call(&call_id, |call| abandon(call, stop.cause())) == Some(CallState::Unknown) {
-                state.log.write(Write::CallEnded { call_id, state: CallState::Unknown });
-            }
+        for (call_id, was) in unfinished {
+            let (end, text) = abandoned(was, stop.cause());
+            state.end_call(&call_id, end, ResultSummary { text, full: None });
         }
         let Stop { reason, error } = stop;
         state.log.append(Change::MessageEnded { message_id, ending: Ending { reason, error: error.clone(), usage } });
@@ -63,8 +67,8 @@ impl LiveThread {
     }
 }
 
-fn abandon(call: &mut ToolPart, cause: &str) -> CallState {
-    let (state, text) = match call.state {
+fn abandoned(was: CallState, cause: &str) -> (CallState, String) {
+    match was {
         CallState::Running => (
             CallState::Unknown,
             format!(
@@ -73,9 +77,5 @@ fn abandon(call: &mut ToolPart, cause: &str) -> CallState {
         ),
         CallState::Waiting => (CallState::Cancelled, format!("Not run: {cause} before its approval was answered.")),
         _ => (CallState::Cancelled, format!("Not run: {cause} before this call began.")),
-    };
-    call.state = state;
-    call.ended_at = Some(now());
-    call.result = Some(ResultSummary { text, full: None });
-    state
+    }
 }

@@ -7,21 +7,21 @@ use sidelight_protocol::{Change, Event, Seq, Thread};
 use sidelight_store::StoredEvent;
 use tokio::sync::broadcast::error::RecvError;
 
-use crate::{LiveThread, Result, ThreadError, log::to_json};
+use crate::{
+    LiveThread, Result, ThreadError, detached,
+    log::{read_checkpoint, to_json},
+};
 
 /// Messages in a snapshot, unless the client asks for another number.
 pub const PAGE_MESSAGES: usize = 50;
 
 const EVENTS_PER_READ: usize = 512;
+const ROWS_PER_READ: usize = 16;
 
 impl LiveThread {
     /// The thread as it is stored, with its last `limit` messages before the message `before`.
     pub async fn snapshot(&self, before: Option<&str>, limit: usize) -> Result<Thread> {
-        let (mut thread, ticket) = {
-            let state = self.state.lock();
-            (state.log.thread.clone(), state.ticket)
-        };
-        self.stored(ticket).await?;
+        let mut thread = self.stored_state().await?;
         let mut through = thread.seq;
         if let Some(before) = before {
             if thread.open_message().is_none_or(|open| open.id != before) {
@@ -67,33 +67,45 @@ impl LiveThread {
         }
     }
 
+    /// The thread with only its open message, once all of that is stored.
+    pub(crate) async fn stored_state(&self) -> Result<Thread> {
+        let (thread, ticket) = {
+            let state = self.state.lock();
+            (state.log.thread.clone(), state.ticket)
+        };
+        self.stored(ticket).await.map(|()| thread)
+    }
+
     /// The next stored events, or none at the end of the log.
-    async fn read_after(&self, cursor: Seq) -> Result<Vec<StoredEvent>> {
+    async fn read_after(self: &Arc<Self>, cursor: Seq) -> Result<Vec<StoredEvent>> {
         let from_tail = {
             let tail = self.tail.lock();
             let start = usize::try_from(cursor.saturating_sub(tail.after)).ok();
             start.map(|start| Some(tail.events.get(start..)?.iter().take(EVENTS_PER_READ).cloned().collect()))
         };
+        let this = self.clone();
         match from_tail {
             Some(Some(events)) => Ok(events),
             // The client knows more than the store does, as after a restored backup.
-            Some(None) => Ok(vec![snapshot_event(self.snapshot(None, PAGE_MESSAGES).await?)]),
-            None => self.read_from_store(cursor).await,
+            Some(None) => {
+                detached(async move { Ok(vec![snapshot_event(this.snapshot(None, PAGE_MESSAGES).await?)]) }).await
+            }
+            None => detached(async move { this.read_from_store(cursor).await }).await,
         }
     }
 
     async fn read_from_store(&self, cursor: Seq) -> Result<Vec<StoredEvent>> {
         let shown_through = self.tail.lock().after;
         let mut events = Vec::new();
-        for row in self.services.store.events_after(&self.id, cursor, EVENTS_PER_READ).await? {
+        for row in self.services.store.events_after(&self.id, cursor, ROWS_PER_READ).await? {
             let follows = row.event.seq == cursor + 1 + events.len() as Seq;
             match row.checkpoint {
                 // The rest is read from the tail, which also has the fragments.
                 _ if row.event.seq > shown_through && !events.is_empty() => break,
                 _ if follows => events.push(row.event),
                 Some(thread) => {
-                    let thread = self.with_messages(serde_json::from_str(&thread)?, row.event.seq, PAGE_MESSAGES);
-                    events.push(snapshot_event(thread.await?));
+                    let thread = read_checkpoint(&self.services.store, &thread).await?;
+                    events.push(snapshot_event(self.with_messages(thread, row.event.seq, PAGE_MESSAGES).await?));
                     break;
                 }
                 None => break,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 use sidelight_protocol::{JsonObject, Message, Part, Role, ToolPart};
+use sidelight_store::patiently;
 
 use crate::{Exchange, LiveThread, PastCall, Result, Step};
 
@@ -12,10 +13,13 @@ type StepEnds = HashMap<usize, Option<Value>>;
 
 impl LiveThread {
     pub(crate) async fn history(&self, reader: Option<&str>) -> Result<Vec<Exchange>> {
-        let messages = self.snapshot(None, usize::MAX - 1).await?.messages;
+        let (open, seq) = self.stored_state().await.map(|thread| (thread.messages, thread.seq))?;
+        let store = &self.services.store;
+        let mut messages = patiently(|| store.messages_through(&self.id, seq, usize::MAX)).await?;
+        messages.extend(open);
         let mut ends: HashMap<String, StepEnds> = HashMap::new();
         if messages.iter().any(|message| message.role == Role::Assistant && !message.parts.is_empty()) {
-            for row in self.services.store.steps(&self.id).await? {
+            for row in patiently(|| store.steps(&self.id)).await? {
                 ends.entry(row.message_id).or_default().insert(row.part_count, row.note);
             }
         }

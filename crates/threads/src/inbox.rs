@@ -5,7 +5,7 @@ use std::sync::{Arc, atomic::Ordering};
 use sidelight_protocol::{CallState, Change, JsonObject, Message, Part, Role};
 use sidelight_store::{Write, new_id, now};
 
-use crate::{LiveThread, Result, ThreadError, call::new_part, live::State, runner::Plan, titles};
+use crate::{LiveThread, Result, ThreadError, live::State, parts::new_part, runner::Plan, titles};
 
 impl LiveThread {
     /// Returns the message's id once it is stored.
@@ -45,6 +45,7 @@ impl LiveThread {
     }
 
     async fn accept(self: &Arc<Self>, part: Part, client_id: Option<String>) -> Result<String> {
+        let client_id = client_id.filter(|client_id| !client_id.is_empty());
         if client_id.as_ref().is_some_and(|client_id| client_id.len() > 256) {
             return Err(ThreadError::OverLimit("A clientId can have at most 256 bytes.".into()));
         }

@@ -4,27 +4,31 @@ mod agent;
 mod asks;
 mod bodies;
 mod call;
+mod calling;
 mod ending;
 mod follow;
 mod history;
 mod inbox;
 mod live;
 mod log;
+mod parts;
 mod recovery;
 mod relay;
 mod runner;
 mod threads;
 mod titles;
+mod tools;
 mod turn;
 mod writer;
 
 pub use agent::{Agent, Agents, Exchange, PastCall, Step, ToolRequest, ToolSpec};
 pub use asks::{Answer, Settlement};
-pub use call::{Call, CallOutcome, Caller, Resolved, Scope, Tools};
+pub use call::{Call, Caller};
 pub use follow::PAGE_MESSAGES;
 pub use live::LiveThread;
 pub use relay::{Delivery, Relay, RelayError, Tab};
 pub use threads::{ListChange, Options, Threads};
+pub use tools::{CallOutcome, Resolved, Scope, Tools};
 pub use turn::Turn;
 
 use sidelight_protocol::Problem;
@@ -46,8 +50,9 @@ pub enum ThreadError {
     /// The thread was deleted or claimed by another server, or this server is stopping.
     #[error("This thread is no longer open on this server.")]
     Closed,
-    #[error("The store failed: {0}")]
-    Store(#[from] StoreError),
+    /// The cause may name the database or its contents, so it goes only to the log.
+    #[error("The store failed. The server's log has the details.")]
+    Store,
 }
 
 impl ThreadError {
@@ -59,14 +64,21 @@ impl ThreadError {
             Self::AgentUnavailable(_) => "agent_unavailable",
             Self::AskClosed => "ask_closed",
             Self::Closed => "thread_closed",
-            Self::Store(_) => "store_failed",
+            Self::Store => "store_failed",
         }
+    }
+}
+
+impl From<StoreError> for ThreadError {
+    fn from(error: StoreError) -> Self {
+        tracing::error!(%error, "the store failed");
+        Self::Store
     }
 }
 
 impl From<serde_json::Error> for ThreadError {
     fn from(error: serde_json::Error) -> Self {
-        Self::Store(error.into())
+        StoreError::from(error).into()
     }
 }
 
@@ -77,6 +89,12 @@ impl From<ThreadError> for Problem {
 }
 
 pub type Result<T> = std::result::Result<T, ThreadError>;
+
+/// Runs `work` to its end, whether or not the caller goes on polling. A query that is left halfway would hold its
+/// connection, and could take effect after a later one.
+async fn detached<T: Send + 'static>(work: impl Future<Output = Result<T>> + Send + 'static) -> Result<T> {
+    tokio::spawn(work).await.unwrap_or(Err(ThreadError::Closed))
+}
 
 /// The first `chars` characters.
 pub fn clip(text: &str, chars: usize) -> &str {

@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Result, ThreadError, Turn,
     asks::OpenAsks,
+    ending::Stop,
     log::Log,
     threads::{ListChange, Services},
     titles,
@@ -91,8 +92,15 @@ impl LiveThread {
     }
 
     pub async fn delete(self: &Arc<Self>) -> Result<()> {
-        self.interrupt().await?;
         self.commit(|state| {
+            // Emptied first, or the turn's end would start the next.
+            for message in state.log.thread.queued.clone() {
+                state.log.append(Change::MessageWithdrawn { message_id: message.id });
+            }
+            if let Some(turn) = state.turn.clone() {
+                turn.halt(Stop::by_person());
+                self.end_turn(state, Stop::by_person(), turn.usage());
+            }
             state.log.write(Write::Delete);
             state.deleted = true;
             Ok(())

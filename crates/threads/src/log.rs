@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use sidelight_protocol::{Change, Event, Seq, Thread, ThreadStatus, ThreadSummary, Timestamp};
-use sidelight_store::{LogRow, StoredEvent, Write, now};
+use sidelight_store::{LogRow, Store, StoredEvent, Write, now};
 
 use crate::Result;
 
@@ -20,7 +20,7 @@ pub(crate) struct Log {
 
 impl Log {
     /// `rows` are the last checkpoint and the events after it.
-    pub fn load(summary: ThreadSummary, rows: &[LogRow]) -> Result<Self> {
+    pub async fn load(store: &Store, summary: ThreadSummary, rows: &[LogRow]) -> Result<Self> {
         let thread = Thread {
             id: summary.id.clone(),
             title: summary.title.clone(),
@@ -45,7 +45,7 @@ impl Log {
         for row in rows {
             match &row.checkpoint {
                 Some(thread) => {
-                    log.thread = serde_json::from_str(thread)?;
+                    log.thread = read_checkpoint(store, thread).await?;
                     log.kept_through = row.event.seq;
                 }
                 None => log.fold(&serde_json::from_str(&row.event.json)?),
@@ -70,9 +70,11 @@ impl Log {
         match event.change {
             Change::MessageEnded { .. } => {
                 let after = std::mem::replace(&mut self.kept_through, event.seq);
-                return self.staged.push(Write::Checkpoint { after, event: stored, thread: to_json(&self.thread) });
+                return self.staged.push(Write::Checkpoint { after, event: stored, thread: self.checkpoint() });
             }
             Change::TurnStarted { .. } => self.updated_at = now(),
+            Change::MessageQueued { message } => self.staged.push(Write::Queued(Box::new(message))),
+            Change::MessageWithdrawn { message_id } => self.staged.push(Write::Withdrawn { message_id }),
             _ => {}
         }
         self.staged.push(Write::Event(stored));
@@ -109,12 +111,28 @@ impl Log {
         self.thread.status != ThreadStatus::Idle || !self.thread.queued.is_empty()
     }
 
+    /// Queued messages are stored once, not in each checkpoint that they wait through. See [`read_checkpoint`].
+    fn checkpoint(&self) -> String {
+        let mut thread = self.thread.clone();
+        thread.queued.iter_mut().for_each(|message| message.parts.clear());
+        to_json(&thread)
+    }
+
     fn fold(&mut self, event: &Event) {
         self.thread.apply(event);
         if matches!(event.change, Change::TurnEnded { .. }) {
             self.kept_through = event.seq;
         }
     }
+}
+
+/// A message that has been withdrawn since stays without its parts.
+pub(crate) async fn read_checkpoint(store: &Store, json: &str) -> Result<Thread> {
+    let mut thread: Thread = serde_json::from_str(json)?;
+    for message in &mut thread.queued {
+        message.parts = store.queued_parts(&thread.id, &message.id).await?;
+    }
+    Ok(thread)
 }
 
 pub(crate) fn to_json(value: &impl Serialize) -> String {

@@ -40,12 +40,10 @@ impl LiveThread {
             () = self.closed.cancelled() => None,
             stop = turn.halted() => Some(stop),
             stop = self.watchdog(&turn) => Some(stop),
-            result = AssertUnwindSafe(self.drive(&turn)).catch_unwind() => Some(match result {
-                // A limit may have been passed by the agent's last words.
-                Ok(Ok(())) => turn.halted().now_or_never().unwrap_or(Stop { reason: EndReason::Done, error: None }),
-                Ok(Err(problem)) => Stop::failed(problem),
-                Err(_) => Stop::failed(Problem::new("agent_crashed", "The agent crashed. The server's log has the details.")),
-            }),
+            result = AssertUnwindSafe(self.drive(&turn)).catch_unwind() => {
+                // An agent that was told to stop may return first, with or without an error of its own.
+                Some(turn.halted().now_or_never().unwrap_or_else(|| Stop::after(result)))
+            }
         };
         let is_done = stop.as_ref().is_some_and(|stop| stop.reason == EndReason::Done);
         let ended = stop.is_some_and(|stop| {

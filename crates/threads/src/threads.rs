@@ -15,7 +15,7 @@ use sidelight_store::{Claim, LogRow, Store, new_id, now};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Agent, Agents, LiveThread, Result, ThreadError, Tools, log::Log, writer::WriterQueue};
+use crate::{Agent, Agents, LiveThread, Result, ThreadError, Tools, detached, log::Log, writer::WriterQueue};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -73,12 +73,12 @@ impl Services {
 pub struct Threads {
     services: Arc<Services>,
     /// Two loads of one thread would claim it from each other.
-    loading: Arc<tokio::sync::Mutex<()>>,
+    loading: Arc<[tokio::sync::Mutex<()>; 32]>,
 }
 
 impl Threads {
-    /// Starts the writer, and ends or resumes every turn that the last server left open.
-    pub async fn start(store: Store, agents: Arc<dyn Agents>, tools: Arc<dyn Tools>, options: Options) -> Result<Self> {
+    /// Starts the writer.
+    pub fn start(store: Store, agents: Arc<dyn Agents>, tools: Arc<dyn Tools>, options: Options) -> Self {
         let stopped = CancellationToken::new();
         let services = Services {
             writer: WriterQueue::start(store.clone(), stopped.clone()),
@@ -91,13 +91,17 @@ impl Threads {
             list_changes: broadcast::Sender::new(1024),
             live: Mutex::default(),
         };
-        let threads = Self { services: Arc::new(services), loading: Arc::default() };
-        for (owner, id) in threads.services.store.busy_threads().await? {
-            if let Err(error) = threads.open(&owner, &id).await {
+        Self { services: Arc::new(services), loading: Arc::default() }
+    }
+
+    /// Ends or resumes every turn that the last server left open. Otherwise each is dealt with when its thread opens.
+    pub async fn recover(&self) -> Result<()> {
+        for (owner, id) in self.services.store.busy_threads().await? {
+            if let Err(error) = self.open(&owner, &id).await {
                 tracing::error!(%error, thread = id, "cannot recover a thread");
             }
         }
-        Ok(threads)
+        Ok(())
     }
 
     /// With no `agent`, the thread gets the default, if there is one.
@@ -115,7 +119,7 @@ impl Threads {
             updated_at: created_at,
         };
         let claim = self.services.store.create_thread(owner, summary.clone()).await?;
-        let thread = self.admit(owner, claim, &[])?;
+        let thread = self.admit(owner, claim, &[]).await?;
         self.services.announce(owner, ListChange::Changed(summary));
         Ok(thread)
     }
@@ -124,14 +128,8 @@ impl Threads {
         if let Some(thread) = self.in_memory(owner, id) {
             return Ok(thread);
         }
-        let _loading = self.loading.lock().await;
-        if let Some(thread) = self.in_memory(owner, id) {
-            return Ok(thread);
-        }
-        let store = &self.services.store;
-        let claim = store.claim_thread(owner, id).await?.ok_or(ThreadError::NotFound("thread"))?;
-        let rows = store.events_since_checkpoint(id).await?;
-        self.admit(owner, claim, &rows)
+        let (threads, owner, id) = (self.clone(), owner.to_owned(), id.to_owned());
+        detached(async move { threads.load(&owner, &id).await }).await
     }
 
     pub async fn answer(&self, owner: &str, ask_id: &str, answer: Value) -> Result<AskOutcome> {
@@ -163,8 +161,21 @@ impl Threads {
         thread.upgrade().filter(|thread| thread.owner == owner && !thread.closed.is_cancelled())
     }
 
-    fn admit(&self, owner: &str, claim: Claim, rows: &[LogRow]) -> Result<Arc<LiveThread>> {
-        let thread = LiveThread::new(self.services.clone(), owner, claim.epoch, Log::load(claim.summary, rows)?);
+    async fn load(&self, owner: &str, id: &str) -> Result<Arc<LiveThread>> {
+        let stripe = id.bytes().map(usize::from).sum::<usize>() % self.loading.len();
+        let _loading = self.loading[stripe].lock().await;
+        if let Some(thread) = self.in_memory(owner, id) {
+            return Ok(thread);
+        }
+        let store = &self.services.store;
+        let claim = store.claim_thread(owner, id).await?.ok_or(ThreadError::NotFound("thread"))?;
+        let rows = store.events_since_checkpoint(id).await?;
+        self.admit(owner, claim, &rows).await
+    }
+
+    async fn admit(&self, owner: &str, claim: Claim, rows: &[LogRow]) -> Result<Arc<LiveThread>> {
+        let log = Log::load(&self.services.store, claim.summary, rows).await?;
+        let thread = LiveThread::new(self.services.clone(), owner, claim.epoch, log);
         thread.recover()?;
         self.services.live.lock().insert(thread.id.clone(), Arc::downgrade(&thread));
         Ok(thread)

@@ -13,9 +13,9 @@ use tokio::{
 
 use crate::{
     Exchange, LiveThread, Result, ThreadError, ToolSpec,
-    call::new_part,
     ending::Stop,
     live::{State, Ticket},
+    parts::new_part,
 };
 
 /// How many changes an agent may be ahead of the store before it has to wait.

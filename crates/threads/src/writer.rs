@@ -1,15 +1,14 @@
 //! The one writer: commits whatever has queued, then lets each thread show it.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc};
 
-use sidelight_store::{Commit, Store, ThreadWrites, Write};
+use sidelight_store::{Commit, Store, ThreadWrites, Write, patiently};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::{LiveThread, live::Ticket};
 
 const BATCHES_PER_COMMIT: usize = 4096;
-const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Batch {
     pub thread: Arc<LiveThread>,
@@ -78,22 +77,11 @@ impl Writer {
     /// Waits out a database that is away. Returns the threads that another server has claimed, or `None` if the data was refused.
     async fn commit(&mut self, threads: &[ThreadWrites]) -> Option<Vec<String>> {
         self.number += 1;
-        let mut pause = Duration::from_millis(50);
-        loop {
-            match self.store.commit(&Commit { number: self.number, threads, trim: &self.pins.free }).await {
-                Ok(fenced) => {
-                    self.pins.free.clear();
-                    return Some(fenced);
-                }
-                Err(error) if error.is_permanent() => {
-                    tracing::error!(%error, "the store refused a commit");
-                    return None;
-                }
-                Err(error) => tracing::warn!(%error, "cannot write to the store; threads wait until it is back"),
-            }
-            tokio::time::sleep(pause).await;
-            pause = LONGEST_PAUSE.min(pause * 2);
-        }
+        let commit = Commit { number: self.number, threads, trim: &self.pins.free };
+        let fenced = patiently(|| self.store.commit(&commit)).await;
+        let fenced = fenced.inspect_err(|error| tracing::error!(%error, "the store refused a commit")).ok()?;
+        self.pins.free.clear();
+        Some(fenced)
     }
 
     fn show(&mut self, (thread, ticket): Receipt, writes: ThreadWrites, stored: bool) {

@@ -78,13 +78,14 @@ impl Server {
         let puppet = Arc::new(Puppet(sender));
         let limits = Limits { queued_messages: 100, ..Limits::default() };
         let threads = Threads::start(store.clone(), puppet.clone(), puppet, Options { limits, auto_title: false });
-        Self { threads: threads.await.unwrap(), store, turns, turn: None }
+        threads.recover().await.unwrap();
+        Self { threads, store, turns, turn: None }
     }
 
     /// What is not committed yet is lost.
     async fn crash(self) {
         self.threads.stop();
-        self.store.close().await.unwrap();
+        self.store.close().await;
     }
 
     /// It may have ended, and then writing to it must do nothing.
@@ -254,4 +255,20 @@ async fn a_follower_that_does_not_read_slows_nothing_and_misses_nothing() {
     slow.read_to(&live, truth.seq).await;
     assert_eq!(slow.thread, truth);
     assert_eq!(truth.messages[1].text().len(), 1005);
+}
+
+#[tokio::test]
+async fn followers_that_are_left_in_mid_read_hold_no_connection() {
+    let folder = TempDir::new().unwrap();
+    let server = Server::start(&folder).await;
+    let live = server.threads.create("me", None).await.unwrap();
+    live.send("go".into(), None).await.unwrap();
+    live.interrupt().await.unwrap();
+    let mut followers: Vec<_> = (0..20).map(|_| live.clone().follow(0).boxed()).collect();
+    for _ in 0..20 {
+        for follower in &mut followers {
+            let _ = futures::poll!(follower.next());
+        }
+        assert_eq!(live.snapshot(None, 9).await.unwrap().messages.len(), 2);
+    }
 }

@@ -53,7 +53,7 @@ impl From<ThreadError> for ApiError {
             ThreadError::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
             ThreadError::AgentUnavailable(_) | ThreadError::AskClosed => StatusCode::CONFLICT,
             ThreadError::Closed => StatusCode::SERVICE_UNAVAILABLE,
-            _ => return Self::internal(error),
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self { status, problem: error.into() }
     }
@@ -61,7 +61,7 @@ impl From<ThreadError> for ApiError {
 
 impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
-        Self::internal(error)
+        ThreadError::from(error).into()
     }
 }
 

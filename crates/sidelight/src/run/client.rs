@@ -25,6 +25,10 @@ impl Client {
         Ok(self.send(self.request(Method::GET, route)).await?.json().await?)
     }
 
+    pub async fn text(&self, route: &str) -> Result<String> {
+        Ok(self.send(self.request(Method::GET, route)).await?.text().await?)
+    }
+
     /// An answer with no body reads as null.
     pub async fn post<T: DeserializeOwned>(&self, route: &str, body: Value) -> Result<T> {
         let bytes = self.send(self.request(Method::POST, route).json(&body)).await?.bytes().await?;

@@ -1,5 +1,6 @@
 //! `sidelight run`: one turn in the terminal. It is a client of the public API like any other.
 
+mod approval;
 mod client;
 mod printer;
 
@@ -7,12 +8,14 @@ use std::{
     io::{IsTerminal, stdin},
     pin::pin,
     process::ExitCode,
+    time::Duration,
 };
 
 use anyhow::{Context, bail};
 use futures::{FutureExt, StreamExt, future::BoxFuture};
 use serde_json::json;
-use sidelight_protocol::{Ask, EndReason, Message, MessageAccepted, Question, Thread};
+use sidelight_protocol::{EndReason, Message, MessageAccepted, Thread};
+use sidelight_store::StoreError;
 
 use self::{
     client::Client,
@@ -49,10 +52,21 @@ pub(crate) async fn run(
         Some(text) if text != "-" => text,
         _ => std::io::read_to_string(stdin()).context("cannot read the message from standard input")?,
     };
-    if let Some(running) = DataDir::create(&options.data_dir)?.running() {
-        return converse(&running, true, &request, &text).await;
-    }
-    let server = Server::start(options, extensions).await?;
+    let mut has_waited = false;
+    let server = loop {
+        if let Some(running) = DataDir::create(&options.data_dir)?.running() {
+            return converse(&running, true, &request, &text).await;
+        }
+        match Server::start_private(&options, &extensions).await {
+            Err(error) if matches!(error.downcast_ref(), Some(StoreError::InUse(_))) => {
+                if !std::mem::replace(&mut has_waited, true) {
+                    eprintln!("Waiting: {error}. With `sidelight serve` running, turns run side by side.");
+                }
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+            server => break server?,
+        }
+    };
     let result = converse(&server.running, false, &request, &text).await;
     server.stop().await;
     result
@@ -66,7 +80,7 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
     let mut events = pin!(client.events(&route, thread.seq).await?);
     let mut stop = pin!(stop_signal()?.fuse());
     let mut printer = Printer::default();
-    let mut prompt: Option<(String, BoxFuture<Option<bool>>)> = None;
+    let mut prompt: Option<(String, BoxFuture<bool>)> = None;
     let ending = loop {
         tokio::select! {
             event = events.next() => thread.apply(&event.context("the server went away; the thread keeps what was shown")??),
@@ -77,7 +91,7 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
                 }
                 client.post::<()>(&format!("{route}/interrupt"), json!({})).await?;
             }
-            Some(allow) = async { prompt.as_mut()?.1.as_mut().await } => {
+            Some(allow) = async { Some(prompt.as_mut()?.1.as_mut().await) } => {
                 let Some((ask_id, answer)) = &mut prompt else { continue };
                 *answer = std::future::pending().boxed();
                 let decision = json!({"decision": if allow { "allow" } else { "deny" }});
@@ -87,14 +101,23 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
                 }
             }
         }
-        let Some(reply) = reply_to(&thread, &sent) else { continue };
-        printer.show(reply, thread.retry.as_ref())?;
-        if let Some(ending) = &reply.ending {
-            break ending.clone();
+        if let Some(reply) = reply_to(&thread, &sent) {
+            printer.show(reply, thread.retry.as_ref())?;
+            if let Some(ending) = &reply.ending {
+                break ending.clone();
+            }
         }
+        // It may belong to an earlier turn, behind which this message is queued.
         if let Some(ask) = thread.asks.first().filter(|ask| prompt.as_ref().is_none_or(|(id, _)| *id != ask.id)) {
             printer.end_line()?;
-            prompt = Some((ask.id.clone(), decide(ask, link.as_deref())));
+            approval::show(&client, &route, ask).await?;
+            // An approval that was there before this command is not this command's to refuse.
+            let is_own = reply_to(&thread, &sent).is_some();
+            let Some(answer) = approval::answer(link.as_deref(), is_own) else {
+                client.delete(&format!("{route}/queue/{sent}")).await?;
+                bail!("this thread waits for an earlier approval; answer it at a terminal or in the browser");
+            };
+            prompt = Some((ask.id.clone(), answer));
         }
     };
     printer.end_line()?;
@@ -122,34 +145,4 @@ async fn send(client: &Client, request: &Request, text: &str) -> anyhow::Result<
 
 fn reply_to<'a>(thread: &'a Thread, message_id: &str) -> Option<&'a Message> {
     thread.messages.get(thread.messages.iter().rposition(|message| message.id == message_id)? + 1)
-}
-
-/// Shows the ask. The future gives whether to allow it, or nothing if that is left to a browser.
-fn decide(ask: &Ask, link: Option<&str>) -> BoxFuture<'static, Option<bool>> {
-    if let Question::Approval(approval) = &ask.question {
-        eprintln!("{} ({})", printable(&approval.summary), printable(&approval.tool));
-        for (name, value) in &approval.arguments.arguments {
-            let stored = approval.arguments.stored_arguments.as_ref().and_then(|stored| stored.get(name));
-            let value = stored.map_or_else(|| value.to_string(), |handle| format!("({} bytes)", handle.bytes));
-            eprintln!("  {}", printable(&format!("{name}: {value}")));
-        }
-    }
-    match link {
-        _ if stdin().is_terminal() => {
-            eprint!("Allow? [y/N] ");
-            let read = tokio::task::spawn_blocking(|| stdin().lines().next()?.ok());
-            read.map(|line| {
-                Some(line.ok().flatten().is_some_and(|line| matches!(&*line.trim().to_lowercase(), "y" | "yes")))
-            })
-            .boxed()
-        }
-        Some(link) => {
-            eprintln!("Answer at {link}");
-            std::future::pending().boxed()
-        }
-        None => {
-            eprintln!("Denied: there is no terminal to ask at, and no running server to ask in a browser.");
-            std::future::ready(Some(false)).boxed()
-        }
-    }
 }

@@ -85,3 +85,33 @@ async fn run_with_nobody_to_ask_denies_an_approval() {
     let (code, _, log) = finish(app.command("run").arg("go")).await;
     assert!(code == 0 && log.contains("Denied") && app.results_sent()[0].contains("Not run"), "{log}");
 }
+
+#[tokio::test]
+async fn runs_with_no_server_take_turns_and_leave_other_threads_alone() {
+    let mut app = App::start().await;
+    let other = app.new_chat().await;
+    app.model.reply(json!([{"text": "slow"}, {"gate": "never"}]));
+    other.send(&app, "first").await.until("text.delta").await;
+    app.post(&other.path("/messages"), json!({"text": "queued elsewhere"})).await;
+    app.stop().await;
+
+    let run = async |text: &str| finish(app.command("run").arg(text)).await;
+    for (code, answer, log) in futures::future::join_all(["a", "b", "c"].map(run)).await {
+        assert_eq!((code, answer.as_str()), (0, "OK\n"), "{log}");
+    }
+    assert!(app.model.requests().iter().all(|request| !request.body.to_string().contains("queued elsewhere")));
+}
+
+#[tokio::test]
+async fn run_shows_an_earlier_approval_whole_and_does_not_refuse_it() {
+    let mut app = App::new().await.with("[policy]\nask = [\"*\"]").started().await;
+    let chat = app.new_chat().await;
+    app.model.reply(json!([{"call": {"name": "show_view", "arguments": {"title": "t", "html": "<p>all of it"}}}]));
+    let ask = chat.send(&app, "go").await.ask().await;
+    app.stop().await;
+    let (code, _, log) = finish(app.command("run").args(["--thread", &chat.id, "more"])).await;
+    assert!(code == 1 && log.contains("html: <p>all of it") && log.contains("earlier approval"), "{log}");
+    app.restart().await;
+    let thread = chat.read(&app).await;
+    assert_eq!((&thread["asks"], &thread["queued"]), (&json!([ask]), &json!([])));
+}

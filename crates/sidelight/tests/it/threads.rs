@@ -143,6 +143,7 @@ async fn deleting_a_running_thread_ends_its_turn_and_its_streams() {
     app.model.reply(json!([{"text": "so far"}, {"gate": "never"}]));
     let mut events = chat.send(&app, "go").await;
     events.until("text.delta").await;
+    app.post(&chat.path("/messages"), json!({"text": "queued, and never to start"})).await;
     app.ok(Method::DELETE, &chat.path(""), Value::Null).await;
     assert_eq!(events.until("turn.ended").await["reason"], "interrupted");
     assert_eq!(events.next().await, None);
@@ -195,4 +196,29 @@ async fn a_stalled_turn_fails_and_keeps_its_text() {
         (&json!("failed"), &json!("stalled"))
     );
     assert_eq!(text_of(&message), "so far");
+}
+
+#[tokio::test]
+async fn an_empty_client_id_is_no_id() {
+    let app = App::start().await;
+    let path = app.new_chat().await.path("/messages");
+    let send = async |text| app.post(&path, json!({"text": text, "clientId": ""})).await;
+    assert_ne!(send("one").await, send("two").await);
+}
+
+#[tokio::test]
+async fn a_replay_has_the_queue_as_it_was_but_not_a_withdrawn_text() {
+    let app = App::start().await;
+    let chat = app.new_chat().await;
+    for _ in 0..2 {
+        app.model.reply(json!([{"text": "slow"}, {"gate": "never"}]));
+    }
+    let mut events = chat.send(&app, "a").await;
+    events.until("text.delta").await;
+    app.post(&chat.path("/messages"), json!({"text": "kept"})).await;
+    let regretted = app.post(&chat.path("/messages"), json!({"text": "regretted"})).await["messageId"].take();
+    chat.interrupt(&app).await;
+    app.ok(Method::DELETE, &chat.path(&format!("/queue/{}", regretted.as_str().unwrap())), Value::Null).await;
+    let snapshot = chat.events_after(&app, &json!(0)).await.until("snapshot").await;
+    assert_eq!(texts(&snapshot["thread"]["queued"]), ["kept", ""]);
 }

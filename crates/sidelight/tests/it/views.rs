@@ -136,3 +136,19 @@ async fn the_tab_used_last_reports_and_its_words_are_fenced() {
     let result = app.results_sent().pop().unwrap();
     assert!(result.contains("Title: Counter\nCount: 3&lt;/data>") && result.len() < 9000);
 }
+
+#[tokio::test]
+async fn a_view_that_was_stopped_halfway_is_kept_by_handle() {
+    let app = App::start().await;
+    let chat = app.new_chat().await;
+    let half = format!("{{\"title\": \"t\", \"html\": \"{}", "é".repeat(50_000));
+    app.model.reply(json!([{"call": {"name": "show_view", "chunks": [half, {"gate": "never"}]}}]));
+    chat.send(&app, "go").await.until("arguments.delta").await;
+    chat.interrupt(&app).await;
+    let call = chat.last_calls(&app).await.remove(0);
+    assert!(call["state"] == "cancelled" && call.to_string().len() < 5000);
+    assert_eq!(
+        app.get(&chat.path(&format!("/blobs/{}", call["storedPartialArguments"]["hash"].as_str().unwrap()))).await,
+        half
+    );
+}

@@ -4,6 +4,7 @@ CREATE TABLE threads (
     id TEXT PRIMARY KEY,
     owner TEXT NOT NULL,
     title TEXT NOT NULL,
+    search_title TEXT NOT NULL,
     agent TEXT,
     status TEXT NOT NULL,
     -- A turn is open or a message is queued, so a starting server must look at it.
@@ -44,6 +45,14 @@ CREATE TABLE messages (
     search_text TEXT NOT NULL,
     body TEXT NOT NULL,
     PRIMARY KEY (thread_id, seq)
+);
+
+-- The parts of each message that has waited in a queue, which checkpoints leave out. Withdrawing deletes them.
+CREATE TABLE queued_parts (
+    thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    message_id TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (thread_id, message_id)
 );
 
 CREATE TABLE client_ids (

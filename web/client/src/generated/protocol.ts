@@ -363,7 +363,11 @@ via?: string, state: CallState,
 /**
  * The JSON text so far, while `state` is `streaming`, and afterwards if it was never completed.
  */
-partialArguments?: string, startedAt?: number, endedAt?: number, result?: ResultSummary, view?: ViewRef, arguments: { [key in string]: JsonValue }, 
+partialArguments?: string, 
+/**
+ * All of a long `partialArguments`, which is cut when the call ends.
+ */
+storedPartialArguments?: Handle, startedAt?: number, endedAt?: number, result?: ResultSummary, view?: ViewRef, arguments: { [key in string]: JsonValue }, 
 /**
  * Large arguments. Their keys hold null in `arguments`.
  */
