@@ -2,6 +2,9 @@ import type { Token, Tokens } from "marked";
 import { type ReactNode, useRef } from "react";
 import { CopyButton } from "../ui/CopyButton";
 
+/** A longer cell gets room to be read in, even if the table must then scroll. */
+const PROSE_CHARS = 32;
+
 interface TableProps {
   table: Tokens.Table;
   render: (tokens: Token[]) => ReactNode;
@@ -25,8 +28,8 @@ export function Table({ table, render }: TableProps): ReactNode {
           <tbody>
             {table.rows.map((cells, row) => (
               <tr key={row}>
-                {cells.map(({ tokens, align }, column) => (
-                  <td key={column} data-align={align ?? undefined}>
+                {cells.map(({ tokens, align, text }, column) => (
+                  <td key={column} data-align={align ?? undefined} data-prose={text.length > PROSE_CHARS || undefined}>
                     {render(tokens)}
                   </td>
                 ))}

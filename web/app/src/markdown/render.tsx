@@ -32,7 +32,7 @@ export function renderToken(token: MarkedToken, depth = 0, inLink = false): Reac
     case "checkbox":
       return (
         <span className="markdown-check" role="img" aria-label={token.checked ? "Done" : "Not done"}>
-          {token.checked && <Check size={12} strokeWidth={3} aria-hidden />}
+          {token.checked && <Check size={12} aria-hidden />}
         </span>
       );
     case "code":

@@ -11,9 +11,9 @@ const PING_TIMEOUT_MS = 3000;
 const MAX_DRAFT_CHARS = 10_000;
 const CAPABILITIES = { openLinks: {}, logging: {}, message: { text: {} }, updateModelContext: { text: {} } };
 
-const NO_START = "The page did not start. Its script may be stuck, or the frame may have been blocked.";
+const NO_START = "The page did not start. It may be stuck or blocked, or may have tried to go to another address.";
 const NO_SITE = "The site did not answer.";
-const LEFT = "The page tried to go to another address, which a view may not do.";
+const LEFT = "The page tried to reload or go to another address, which a view may not do.";
 
 /** What a page can bring about. Everything has been parsed and bounded by the time that it gets here. */
 export interface PageEvents {

@@ -60,8 +60,11 @@ export function connect(handlers: Handlers): Host | undefined {
     appCapabilities: {},
   };
   const connected = new Promise<void>((resolve) => {
-    const finish = ({ hostContext }: Params): void => {
-      if (isRecord(hostContext)) applyContext(hostContext);
+    const finish = async ({ hostContext }: Params): Promise<void> => {
+      if (isRecord(hostContext)) {
+        applyContext(hostContext);
+        await adoptFonts(hostContext.styles);
+      }
       peer.notify(INITIALIZED);
       resolve();
     };
@@ -69,6 +72,16 @@ export function connect(handlers: Handlers): Host | undefined {
     peer.request(INITIALIZE, hello, HOST_TIMEOUT_MS).then(finish, () => {});
   });
   return { peer, launch, connected, context, keepLight };
+}
+
+/** Waits for them to load, so that the page is measured as it will look. */
+async function adoptFonts(styles: unknown): Promise<void> {
+  const fonts = isRecord(styles) && isRecord(styles.css) ? styles.css.fonts : undefined;
+  if (typeof fonts !== "string") return;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(fonts);
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  await Promise.allSettled([...document.fonts].map((font) => font.load()));
 }
 
 function takeLaunch(): Launch | undefined {

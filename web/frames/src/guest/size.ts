@@ -76,7 +76,11 @@ export function reportSize({ peer, launch, context }: Host): Promise<void> {
 function measurer(root: HTMLElement, fillHeight: number): () => Measure {
   // What overflows the root, such as a positioned menu, can be measured only while it does not fit.
   let overflow = { flow: 0, extent: 0 };
+  let announced = innerHeight;
+  addEventListener("resize", () => (announced = innerHeight));
   return () => {
+    // The browser's own event waits for a paint. A page that sizes itself by script must answer before it is measured.
+    if (innerHeight !== announced) dispatchEvent(new Event("resize"));
     const flow = root.getBoundingClientRect().height;
     if (root.scrollHeight > Math.max(root.clientHeight, flow + 1)) overflow = { flow, extent: root.scrollHeight };
     const extent = overflow.flow === flow ? overflow.extent : 0;

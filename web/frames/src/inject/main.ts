@@ -45,10 +45,9 @@ function start(host: Host): void {
   const push = pushContext(host);
   const pushSoon = throttle(push, PUSH_CONTEXT_EVERY_MS);
 
-  watchErrors(Number(document.currentScript?.dataset.linesBefore ?? 0), (data) => {
-    peer.notify(LOG, { level: "error", logger: "sidelight", data });
-  });
-  routeNavigation(host);
+  const report = (data: string): void => peer.notify(LOG, { level: "error", logger: "sidelight", data });
+  watchErrors(Number(document.currentScript?.dataset.linesBefore ?? 0), report);
+  routeNavigation(host, report);
   relayInput(host);
   provideStorage();
 

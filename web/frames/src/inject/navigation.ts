@@ -3,7 +3,7 @@ import { type Host, HOST_TIMEOUT_MS } from "../guest/connect.ts";
 import type { Params } from "../rpc.ts";
 
 /** The browser blocks every way out of a view and leaves an error page, so honest attempts go to the host instead. */
-export function routeNavigation({ peer }: Host): void {
+export function routeNavigation({ peer }: Host, report: (error: string) => void): void {
   const ask = (method: string, params: Params): void => {
     peer.request(method, params, HOST_TIMEOUT_MS).catch(() => {});
   };
@@ -32,11 +32,15 @@ export function routeNavigation({ peer }: Host): void {
     if (method?.toLowerCase() !== "dialog") event.preventDefault();
   });
 
-  // "Play again" is often `location.reload()`, and by then the signed address has expired.
+  // An opaque origin gets no such event. There the host notices that the page has gone.
   const { navigation } = window as { navigation?: EventTarget };
   navigation?.addEventListener("navigate", (event) => {
-    if ((event as { navigationType?: string }).navigationType !== "reload") return;
+    const { navigationType, destination } = event as NavigateEvent;
+    if (destination.sameDocument) return;
     event.preventDefault();
-    ask(RELOAD, {});
+    if (!navigator.userActivation.isActive) report("The page tried to go to another address, which a view may not do.");
+    // "Play again" is often `location.reload()`, and by then the signed address has expired.
+    else if (navigationType === "reload") ask(RELOAD, {});
+    else if (!destination.url.startsWith(location.origin)) openLink(destination.url);
   });
 }

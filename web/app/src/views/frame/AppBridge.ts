@@ -13,6 +13,7 @@ import {
 } from "@sidelight/frames/dialect";
 import { type Handlers, type Params, Peer } from "@sidelight/frames/rpc";
 import type { Channel } from "./channel";
+import { fontCss } from "./fonts";
 
 const TEARDOWN_TIMEOUT_MS = 300;
 
@@ -44,7 +45,8 @@ export class AppBridge {
     this.#channel = channel;
     this.#context = this.#told = options.context;
 
-    const initialize = (): Params => {
+    const initialize = async (): Promise<Params> => {
+      const styles = { css: { fonts: await fontCss() } };
       this.#told = this.#context;
       return {
         protocolVersion: PROTOCOL_VERSION,
@@ -52,6 +54,7 @@ export class AppBridge {
         hostCapabilities: options.capabilities,
         hostContext: {
           ...this.#context,
+          styles,
           containerDimensions: { maxHeight: MAX_HEIGHT },
           locale: navigator.language,
           timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
