@@ -20,10 +20,12 @@ export async function threadId(page: Page): Promise<string> {
 
 /** Runs a turn in which the model calls one tool, and returns the result that the model was given. */
 export async function callTool(stack: Stack, page: Page, name: string, args: unknown = {}): Promise<string> {
-  const closing = `Finished ${randomUUID().slice(0, 8)}`;
-  const call: Step = { call: { name, arguments: args } };
-  await stack.model.reply([call], [{ text: closing }]);
-  await send(page, `Call ${name}`);
+  const mark = randomUUID().slice(0, 8);
+  const closing = `Finished ${mark}`;
+  // Tied to this message, so that replies which a failed test leaves behind reach no other test.
+  const when: Step = { when: mark };
+  await stack.model.reply([when, { call: { name, arguments: args } }], [when, { text: closing }]);
+  await send(page, `Call ${name} (${mark})`);
   await page.getByText(closing).first().waitFor({ state: "attached" });
   return (await stack.model.lastToolResult()) ?? "";
 }
