@@ -10,7 +10,7 @@ export function opaqueConfig(modelUrl: string): string {
 
 export interface ViewHandle {
   card: Locator;
-  /** The live iframe element. */
+  /** The live iframe, once the card shows it: until then it takes no clicks. */
   iframe: Locator;
   frame: FrameLocator;
   preview: FrameLocator;
@@ -21,7 +21,7 @@ export interface ViewHandle {
 
 export function viewNamed(page: Page, title: string): ViewHandle {
   const card = page.locator(`[aria-label="View: ${title}"]`);
-  const iframe = card.locator(".view-live iframe:not([hidden])");
+  const iframe = card.locator(".view-live[data-shown] iframe:not([hidden])");
   return {
     card,
     iframe,
