@@ -197,6 +197,43 @@ const DELETE_UNUSED_BLOB: &str =
 impl Store {
     /// Stores the writes of each thread that is still at the given epoch, and returns the ids of the others.
     pub async fn commit(&self, commit: &Commit<'_>) -> Result<Vec<String>> {
+        let fenced = if self.append_only(commit).await? { Vec::new() } else { self.transact(commit).await? };
+        self.sync_soon();
+        Ok(fenced)
+    }
+
+    /// Nearly every commit has only fragments, and then one statement does it. False if the commit needs more.
+    async fn append_only(&self, commit: &Commit<'_>) -> Result<bool> {
+        let sql = self.dialect(
+            "INSERT INTO journal (holder, number, body) SELECT $1, $2, $3 WHERE $5 = (
+                 SELECT count(*) FROM json_each($4) AS held CROSS JOIN threads
+                 WHERE threads.id = held.key AND epoch = held.value)
+             ON CONFLICT DO NOTHING",
+            "INSERT INTO journal (holder, number, body) SELECT $1, $2, $3 WHERE $5 = (
+                 SELECT count(*) FROM (SELECT 1 FROM json_each_text($4::json) AS held JOIN threads
+                 ON id = held.key AND epoch = held.value::bigint FOR SHARE OF threads) AS locked)
+             ON CONFLICT DO NOTHING",
+        );
+        let (mut fragments, mut epochs) = (String::new(), HashMap::new());
+        for ThreadWrites { thread_id, epoch, writes } in commit.threads {
+            if *epochs.entry(thread_id).or_insert(epoch) != epoch {
+                return Ok(false);
+            }
+            for write in writes {
+                let Write::Fragment(event) = write else { return Ok(false) };
+                journal::push_line(&mut fragments, thread_id, event);
+            }
+        }
+        if fragments.is_empty() || !commit.trim.is_empty() {
+            return Ok(false);
+        }
+        on!(&self.write, |pool| {
+            let query = sqlx::query(sql).bind(&*self.holder).bind(commit.number).bind(fragments);
+            Ok(query.bind(json(&epochs)?).bind(epochs.len() as i64).execute(pool).await?.rows_affected() == 1)
+        })
+    }
+
+    async fn transact(&self, commit: &Commit<'_>) -> Result<Vec<String>> {
         let epochs = self.dialect(
             "SELECT id, epoch FROM threads WHERE id IN (SELECT value FROM json_each($1))",
             "SELECT id, epoch FROM threads WHERE id IN (SELECT json_array_elements_text($1::json)) FOR SHARE",

@@ -3,7 +3,10 @@
 use std::{
     path::{Path, PathBuf},
     str::FromStr,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -15,6 +18,8 @@ use sqlx::{
 };
 
 use crate::{Result, StoreError, lock::Lock, new_id};
+
+const SYNC_DELAY: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub enum Location {
@@ -48,6 +53,7 @@ pub struct Store {
     /// This process's name in leases and in the journal.
     pub(crate) holder: Arc<str>,
     lock: Arc<Lock>,
+    sync_is_due: Arc<AtomicBool>,
 }
 
 impl Store {
@@ -58,7 +64,7 @@ impl Store {
             Location::Sqlite(path) => open_sqlite(path).await?,
             Location::Postgres(options) => open_postgres(options, &holder).await?,
         };
-        let store = Self { read, write, holder: holder.into(), lock: Arc::new(lock) };
+        let store = Self { read, write, holder: holder.into(), lock: Arc::new(lock), sync_is_due: Arc::default() };
         store.drain_journal().await?;
         Ok(store)
     }
@@ -73,6 +79,21 @@ impl Store {
     /// Returns once this server no longer has the store. Short of `close`, another has taken it during an outage.
     pub async fn lost(&self) {
         self.lock.freed.cancelled().await;
+    }
+
+    /// SQLite's own checkpoints wait for the disk inside a commit, and so hold up every stream. This one runs beside them.
+    pub(crate) fn sync_soon(&self) {
+        let Pool::Sqlite(pool) = &self.read else { return };
+        if self.sync_is_due.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let (pool, sync_is_due) = (pool.clone(), self.sync_is_due.clone());
+        tokio::spawn(async move {
+            tokio::time::sleep(SYNC_DELAY).await;
+            sync_is_due.store(false, Ordering::Relaxed);
+            // The store may have closed, which makes a checkpoint too.
+            let _ = sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(&pool).await;
+        });
     }
 
     pub(crate) fn dialect(&self, sqlite: &'static str, postgres: &'static str) -> &'static str {
@@ -96,6 +117,8 @@ async fn open_sqlite(path: &Path) -> Result<(Pool, Pool, Lock)> {
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Normal)
         .pragma("secure_delete", "FAST")
+        // Only under writes that never pause does the WAL grow to this many pages. See `sync_soon`.
+        .pragma("wal_autocheckpoint", "16000")
         .disable_statement_logging();
     let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
     let write = pool(1).connect_with(options.clone()).await?;

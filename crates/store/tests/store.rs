@@ -126,6 +126,10 @@ async fn an_old_epoch_cannot_write(store: Store, _: Location) {
     assert_eq!(commit(&store, 2, &[late, writes("b", 1, vec![Write::Event(event(1))])]).await, ["a"]);
     assert_eq!([log(&store, "a").await, log(&store, "b").await], [[event(1)], [event(1)]]);
     assert_eq!(store.journal_rows().await.unwrap().len(), 1);
+
+    let only_fragments = ["a", "b"].map(|id| writes(id, 1, vec![Write::Fragment(event(2))]));
+    assert_eq!(commit(&store, 3, &only_fragments).await, ["a"]);
+    assert_eq!(store.journal_rows().await.unwrap()[1], format!("b\t2\t{}\n", event(2).json));
 }
 
 async fn a_checkpoint_replaces_its_fragments(store: Store, _: Location) {

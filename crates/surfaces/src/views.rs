@@ -24,7 +24,7 @@ plain elements look right with no CSS. For your own colours use var(--color-text
 Write styles and markup first and scripts last, and fit any width from 320px.
 The page has no network: no CDN, remote image, font or fetch. Inline everything. Keep state in variables, not storage.
 A script may call sidelight.setContext({title, summary}) to say what get_app_context reports, and sidelight.draft(text) \
-to put a message in the user's composer.
+after a click to put a message in the user's composer. alert, confirm and prompt do nothing.
 A view cannot be changed: show a new one. The result tells you of any error that the page had as it loaded.";
 
 pub struct Views {

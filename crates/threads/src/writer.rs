@@ -1,19 +1,36 @@
 //! The one writer: commits whatever has queued, then lets each thread show it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use sidelight_store::{Commit, Store, ThreadWrites, Write, patiently};
-use tokio::sync::mpsc;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep_until},
+};
 use tokio_util::sync::CancellationToken;
 
 use crate::{LiveThread, live::Ticket};
 
-const BATCHES_PER_COMMIT: usize = 4096;
+/// Under load, fragments wait this long for company. A commit for each would mostly rewrite the same pages.
+const FRAGMENT_PACE: Duration = Duration::from_millis(1);
+/// Fragments share one statement, but any other batch needs several. A burst of those must not hold up the streams.
+const COSTLY_BATCHES_PER_COMMIT: usize = 8;
+const ROWS_TRIMMED_PER_COMMIT: usize = 64;
 
 pub(crate) struct Batch {
     pub thread: Arc<LiveThread>,
     pub ticket: Ticket,
     pub writes: Vec<Write>,
+}
+
+impl Batch {
+    fn is_costly(&self) -> bool {
+        self.writes.iter().any(|write| !matches!(write, Write::Fragment(_)))
+    }
 }
 
 /// The queue has no bound of its own: requests wait for their commit, and a turn waits once it is far ahead.
@@ -43,18 +60,24 @@ type Receipt = (Arc<LiveThread>, Ticket);
 
 impl Writer {
     async fn run(mut self, mut receiver: mpsc::UnboundedReceiver<Batch>) {
-        let mut batches = Vec::new();
-        while receiver.recv_many(&mut batches, BATCHES_PER_COMMIT).await > 0 {
-            let open = batches.drain(..).filter(|batch| !batch.thread.closed.is_cancelled());
+        let (mut batches, mut next_at) = (Vec::new(), Instant::now());
+        loop {
+            if batches.is_empty() && self.pins.free.is_empty() {
+                let Some(first) = receiver.recv().await else { return };
+                batches.push(first);
+            }
+            if Instant::now() < next_at && !batches.iter().any(Batch::is_costly) {
+                sleep_until(next_at).await;
+            }
+            next_at = Instant::now() + FRAGMENT_PACE;
+            batches.extend(std::iter::from_fn(|| receiver.try_recv().ok()));
+            let open = take_next(&mut batches).into_iter().filter(|batch| !batch.thread.closed.is_cancelled());
             let split = |Batch { thread, ticket, writes }: Batch| {
                 let writes = ThreadWrites { thread_id: thread.id.clone(), epoch: thread.epoch, writes };
                 ((thread, ticket), writes)
             };
             let (receipts, writes) = open.map(split).unzip();
             self.commit_and_show(receipts, writes).await;
-            if receiver.is_empty() && !self.pins.free.is_empty() {
-                self.commit(&[]).await;
-            }
         }
     }
 
@@ -77,11 +100,12 @@ impl Writer {
     /// Waits out a database that is away. Returns the threads that another server has claimed, or `None` if the data was refused.
     async fn commit(&mut self, threads: &[ThreadWrites]) -> Option<Vec<String>> {
         self.number += 1;
-        let commit = Commit { number: self.number, threads, trim: &self.pins.free };
+        let kept = self.pins.free.len().saturating_sub(ROWS_TRIMMED_PER_COMMIT);
+        let commit = Commit { number: self.number, threads, trim: &self.pins.free[kept..] };
         let fenced = patiently(|| self.store.commit(&commit)).await;
-        let fenced = fenced.inspect_err(|error| tracing::error!(%error, "the store refused a commit")).ok()?;
-        self.pins.free.clear();
-        Some(fenced)
+        // After a refusal those rows stay until the next start, so that a refused trim is not repeated for ever.
+        self.pins.free.truncate(kept);
+        fenced.inspect_err(|error| tracing::error!(%error, "the store refused a commit")).ok()
     }
 
     fn show(&mut self, (thread, ticket): Receipt, writes: ThreadWrites, stored: bool) {
@@ -98,6 +122,20 @@ impl Writer {
         }
         thread.committed(ticket, writes.writes);
     }
+}
+
+/// The batches for one commit. Those of each thread stay in order.
+fn take_next(batches: &mut Vec<Batch>) -> Vec<Batch> {
+    let (mut costly, mut held_back) = (0, HashSet::new());
+    let is_next = |batch: &mut Batch| {
+        let is_costly = batch.is_costly();
+        costly += usize::from(is_costly);
+        if is_costly && costly > COSTLY_BATCHES_PER_COMMIT {
+            held_back.insert(Arc::as_ptr(&batch.thread));
+        }
+        !held_back.contains(&Arc::as_ptr(&batch.thread))
+    };
+    batches.extract_if(.., is_next).collect()
 }
 
 /// Which journal rows still hold a fragment of a message that has not ended.
@@ -117,8 +155,8 @@ impl JournalPins {
         rows.push(row);
         let threads = self.threads_in_row.entry(row).or_default();
         *threads += 1;
+        // Earlier in this same commit, a message may have ended and freed the row.
         if *threads == 1 {
-            // Earlier in this same commit, a message may have ended and freed the row.
             self.free.retain(|free| *free != row);
         }
     }

@@ -220,8 +220,10 @@ async fn play(moves: Vec<Move>) {
     assert_eq!((client.turns_ended, from_the_start.turns_ended), (turns, turns));
     assert!(truth.messages.iter().flat_map(Message::tools).all(|call| call.state.is_final() && call.result.is_some()));
 
-    // The journal is trimmed in the commit after a message ends, at the latest.
-    live.update(Some("end"), None).await.unwrap();
+    // Each commit trims the journal by dozens of rows.
+    for _ in 0..5 {
+        live.update(Some("end"), None).await.unwrap();
+    }
     assert_eq!(server.store.journal_rows().await.unwrap(), [""; 0]);
     server.crash().await;
 }

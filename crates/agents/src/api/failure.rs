@@ -118,7 +118,9 @@ impl Failure {
         match status {
             _ if status == Some(401) || mentions(WRONG_KEY) => match endpoint.has_credentials() {
                 true => failure(Cause::Lasting, "model_key_refused", "The API key was refused", "Check the key."),
-                false => failure(Cause::Lasting, "model_key_refused", "The service needs an API key", "Add one."),
+                false => {
+                    failure(Cause::Lasting, "model_key_refused", "The service wants an API key", "Give this agent one.")
+                }
             },
             _ if status == Some(402) || mentions(OUT_OF_CREDIT) => {
                 failure(Cause::Lasting, "model_out_of_credit", "The account is out of credit", "Check its billing.")

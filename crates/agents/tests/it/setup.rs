@@ -51,7 +51,7 @@ async fn each_mistake_is_named() {
         let url = service.url() + path;
         for (new, code, words) in [
             (new_agent(kind, &url, "a-wrong-key", "small"), "model_key_refused", "key was refused"),
-            (new_agent(kind, &url, "", "small"), "model_key_refused", "needs an API key"),
+            (new_agent(kind, &url, "", "small"), "model_key_refused", "wants an API key"),
             (new_agent(kind, &nowhere, KEY, "small"), "model_unreachable", "nothing is listening"),
             (new_agent(kind, &format!("{url}/docs"), KEY, "small"), "model_api_not_found", "API answers at"),
         ] {
