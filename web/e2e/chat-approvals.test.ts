@@ -64,3 +64,24 @@ it("is still waiting after the server restarts", async () => {
   await page.getByText("Moving on").waitFor();
   expect(await approval(page).count()).toBe(0);
 });
+
+it("remembers “Always allow” until it is revoked in the settings", async () => {
+  await stack.server.restart({ program: "examples/notes" });
+  const page = await stack.openPage();
+  const addNote = async (text: string) => {
+    await stack.model.reply([{ call: { name: "notes_add", arguments: { text } } }], [{ text: `Noted ${text}` }]);
+    await send(page, `Note ${text}`);
+  };
+  await addNote("milk");
+  await page.getByRole("button", { name: "Always allow" }).click();
+  await page.getByText("Noted milk").waitFor();
+  await addNote("eggs");
+  await page.getByText("Noted eggs").waitFor();
+
+  await page.getByRole("link", { name: "Settings" }).click();
+  await page.getByRole("button", { name: "Revoke notes.add" }).click();
+  await page.getByText("None yet").waitFor();
+  await page.goBack();
+  await addNote("tea");
+  await approval(page).getByText("tea").waitFor();
+});

@@ -250,3 +250,14 @@ describe("scrolling", () => {
     await expect.poll(position).toBeCloseTo(before, 0);
   });
 });
+
+it("says when the start of a thread was left out for the model", async () => {
+  const page = await stack.openPage();
+  await stack.model.reply([{ text: "First answer" }]);
+  await send(page, "The oldest message");
+  await page.getByText("First answer").waitFor();
+  await stack.model.reply([{ status: 413 }], [{ text: "Second answer" }]);
+  await send(page, "The newest");
+  await page.getByText("Second answer").waitFor();
+  await page.getByText(/no longer fits the model's context window/).waitFor();
+});

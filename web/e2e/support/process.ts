@@ -18,7 +18,8 @@ export class Program {
     options: { env: Record<string, string>; cwd?: string },
   ) {
     const path = join(resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target"), "debug", name);
-    if (!existsSync(path)) throw new Error(`${path} is missing. Run \`cargo build --workspace\` first.`);
+    if (!existsSync(path))
+      throw new Error(`${path} is missing. Run \`cargo build --workspace --bins --examples\` first.`);
     this.child = spawn(path, args, options);
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream.setEncoding("utf8").on("data", (text: string) => (this.output += text));
@@ -32,6 +33,10 @@ export class Program {
         done();
       }),
     );
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid;
   }
 
   /** Everything that it has written to stdout and stderr. */

@@ -10,6 +10,8 @@ export interface ServerOptions {
   config: string;
   /** Added to an otherwise empty environment. `OLLAMA_HOST` defaults to a server that is not Ollama. */
   env?: Record<string, string>;
+  /** A binary, relative to `target/debug`, to run in place of `sidelight`. */
+  program?: string;
 }
 
 /** The configuration of one agent, `test`, on the scripted model. `topLevel` goes before any table. */
@@ -53,6 +55,10 @@ export class Server {
     return `http://127.0.0.1:${this.port}`;
   }
 
+  get pid(): number | undefined {
+    return this.program?.pid;
+  }
+
   get log(): string {
     return this.program?.log ?? "";
   }
@@ -86,7 +92,7 @@ export class Server {
     const data = join(this.folder, "data");
     const args = ["serve", "--config", config, "--data-dir", data, "--listen", `127.0.0.1:${this.port}`, "--no-open"];
     const env = { HOME: home, SIDELIGHT_TOKEN: this.token, OLLAMA_HOST: this.notOllama.url, ...this.options.env };
-    this.program = new Program("sidelight", args, { env, cwd: this.folder });
+    this.program = new Program(this.options.program ?? "sidelight", args, { env, cwd: this.folder });
     this.port = Number(await this.program.announced(/Listening on http:\/\/127\.0\.0\.1:(\d+)/));
   }
 

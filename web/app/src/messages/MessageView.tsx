@@ -97,6 +97,8 @@ function drawPart({ threadId, part, streaming }: PartViewProps): ReactNode {
       return part.text.trim() && <ReasoningRow text={part.text} streaming={streaming} />;
     case "tool":
       return <ToolCall threadId={threadId} part={part} />;
+    case "notice":
+      return <Notice>{part.text}</Notice>;
     default:
       // A newer server's part.
       return null;
