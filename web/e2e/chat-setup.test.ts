@@ -10,6 +10,7 @@ const button = (page: Page, name: string) => page.getByRole("button", { name, ex
 
 it("tests a model before adding it, chats with it, and removes it", async () => {
   const page = await stack.openPage();
+  await page.getByText(/^\/.+\/sidelight\.toml$/).waitFor();
   await page.getByRole("radio", { name: "Other" }).check();
   await page.getByLabel("Address").fill(`${stack.model.url}/v1`);
   await page.getByLabel("API key").fill("test-key");

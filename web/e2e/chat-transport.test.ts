@@ -157,3 +157,14 @@ it.each([
   await page.getByRole("switch", { name: "Show views" }).waitFor();
   expect(proxy.strays).toEqual([]);
 });
+
+it("stops saying that the server cannot be reached once it is back", async () => {
+  const page = await stack.openPage();
+  await composer(page).waitFor();
+  await stack.server.kill();
+  await send(page, "Anyone there?");
+  await page.getByText("Not sent.").waitFor();
+  await stack.server.restart();
+  await page.getByText("Not sent.").waitFor({ state: "detached" });
+  expect(await composer(page).inputValue()).toBe("Anyone there?");
+});

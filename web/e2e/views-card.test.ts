@@ -59,6 +59,11 @@ describe("height", () => {
       `<!doctype html><p>Menu</p><div style="position:absolute;top:0;width:9px;height:500px"></div>`,
       500,
     ],
+    [
+      "a board centred in a clipped 100vh",
+      `<!doctype html><body style="margin:0;height:100vh;display:flex;align-items:center;overflow:hidden"><canvas height="400"></canvas>`,
+      448,
+    ],
     ["more than the clamp", `<div style="height:9000px">Tall</div>`, 2000],
   ])("settles for a page of %s", async (title, html, expected) => {
     const view = await showView(stack, page, { title, html, height: 300 });

@@ -70,6 +70,7 @@ describe.each([
       `<script>(async () => { throw new RangeError("no data") })()</script>`,
       `<script>let let = 1</script>`,
       `<script>alert("Hello")</script>`,
+      `<script>Object.assign(document.createElement("a"), { href: "data:,1", download: "a.csv" }).click()</script>`,
     ].join("\n");
     const view = await showView(stack, page, { title: "Broken", html });
 
@@ -78,8 +79,20 @@ describe.each([
     expect(view.result).toMatch(/SyntaxError.*\(line 5\)/);
     expect(view.result).toContain("Unhandled rejection: RangeError: no data (line 4)");
     expect(view.result).toContain("alert() does nothing");
+    expect(view.result).toContain("cannot download");
     await view.button("Ask to fix").click();
     expect(await composer(page).inputValue()).toContain("Chart is not defined");
+  });
+
+  test("keeps arrow keys from scrolling the chat, and leaves them to its controls", async () => {
+    const html = `<p id="board">Board</p><input type="number" aria-label="Level" value="1">
+      <script>addEventListener("keydown", (event) => (board.textContent = "Kept " + event.defaultPrevented))</script>`;
+    const { frame } = await showView(stack, page, { title: "Game", html });
+    await frame.getByText("Board").click();
+    await page.keyboard.press("ArrowUp");
+    await frame.getByText("Kept true").waitFor();
+    await frame.getByLabel("Level").press("ArrowUp");
+    expect(await frame.getByLabel("Level").inputValue()).toBe("2");
   });
 
   test("reports its controls as they are now, and no password or hidden text", async () => {

@@ -6,6 +6,9 @@ wire! {
         pub version: String,
         pub settings: Settings,
         pub limits: Limits,
+        /// The configuration file that the server reads, or would read if it existed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub config_file: Option<String>,
         /// If this answers with the text `sidelight`, frames can have origins of their own.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub frame_probe_url: Option<String>,

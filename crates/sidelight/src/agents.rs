@@ -11,6 +11,7 @@ use sidelight_store::{SealingKey, Store, new_id};
 use crate::{Environment, auth::OWNER, config::nearest};
 
 const SECRET_KIND: &str = "agent";
+const RANDOM_ID_CHARS: usize = 6;
 
 #[derive(Serialize, Deserialize)]
 struct Added {
@@ -64,7 +65,8 @@ impl AgentBook {
 
     /// The id is never used again, so that no old thread finds itself at another vendor.
     pub async fn add(&self, kind: String, settings: JsonObject) -> anyhow::Result<AgentInfo> {
-        let id = new_id("agent");
+        let mut id = new_id(&kind);
+        id.truncate(kind.len() + 1 + RANDOM_ID_CHARS);
         let added = Added { kind, settings };
         self.store.put_secret(&self.key, OWNER, SECRET_KIND, &id, &serde_json::to_string(&added)?).await?;
         self.registry.add(&id, &added.kind, &added.settings, AgentOrigin::Added).map_err(|error| anyhow!(error))

@@ -117,15 +117,17 @@ impl Places {
     fn into_options(self, listen: SocketAddr) -> anyhow::Result<ServerOptions> {
         let platform = ProjectDirs::from("", "", "sidelight");
         let data_dir = self.data_dir.or_else(|| Some(platform.as_ref()?.data_dir().to_owned()));
-        let usual_config = platform.map(|folders| folders.config_dir().join(CONFIG_FILE)).filter(|path| path.exists());
+        let usual_config = platform.map(|folders| folders.config_dir().join(CONFIG_FILE));
+        let config = self.config.or_else(|| usual_config.clone().filter(|path| path.exists()));
         // A file in the working folder may have come with a cloned repository, and can send keys anywhere.
-        if self.config.is_none() && usual_config.is_none() && Path::new(CONFIG_FILE).exists() {
+        if config.is_none() && Path::new(CONFIG_FILE).exists() {
             eprintln!("Not reading ./{CONFIG_FILE}. To use it, pass --config {CONFIG_FILE}.");
         }
         let variables =
             std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
         Ok(ServerOptions {
-            config: self.config.or(usual_config),
+            config,
+            usual_config,
             database_url: self.database_url,
             environment: variables.collect(),
             ..ServerOptions::new(data_dir.context("there is no home folder; pass --data-dir")?, listen)

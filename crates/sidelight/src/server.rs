@@ -49,6 +49,8 @@ pub struct ServerOptions {
     pub data_dir: PathBuf,
     pub listen: SocketAddr,
     pub config: Option<PathBuf>,
+    /// Where a file would be read if it were there.
+    pub(crate) usual_config: Option<PathBuf>,
     pub database_url: Option<String>,
     /// The only variables that the server reads its settings from.
     pub environment: Environment,
@@ -56,7 +58,7 @@ pub struct ServerOptions {
 
 impl ServerOptions {
     pub fn new(data_dir: PathBuf, listen: SocketAddr) -> Self {
-        Self { data_dir, listen, config: None, database_url: None, environment: Environment::new() }
+        Self { data_dir, listen, config: None, usual_config: None, database_url: None, environment: Environment::new() }
     }
 }
 
@@ -118,6 +120,11 @@ impl Server {
         let running = Running { url: site.local_url(), token: random_token(), home_url: site.home_url() };
         let app = Arc::new(App {
             auth: Auth::new(store.clone(), owner_token.clone(), running.token.clone()),
+            config_file: options
+                .config
+                .as_ref()
+                .or(options.usual_config.as_ref())
+                .and_then(|path| std::path::absolute(path).ok()),
             frame_signer: Signer::new(&secret, "frames"),
             refresh: watch::Sender::new(()),
             stopped: CancellationToken::new(),

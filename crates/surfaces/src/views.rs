@@ -22,7 +22,8 @@ html is best a fragment, with no <html> or <body>: it then gets the chat's fonts
 plain elements look right with no CSS. For your own colours use var(--color-text-primary), --color-text-secondary, \
 --color-background-primary, --color-background-secondary, --color-border-primary and --color-accent. \
 Write styles and markup first and scripts last, and fit any width from 320px.
-The page has no network: no CDN, remote image, font or fetch. Inline everything. Keep state in variables, not storage.
+The page has no network: no CDN, remote image, font or fetch. Inline everything. It cannot download files. \
+It starts afresh each time the thread opens, so keep what the user enters in localStorage, which is this view's own.
 A script may call sidelight.setContext({title, summary}) to say what get_app_context reports, and sidelight.draft(text) \
 after a click to put a message in the user's composer. alert, confirm and prompt do nothing.
 A view cannot be changed: show a new one. The result tells you of any error that the page had as it loaded.";

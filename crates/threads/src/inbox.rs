@@ -93,7 +93,7 @@ impl LiveThread {
     fn usable_agent(&self, state: &State) -> Result<String> {
         let id = state.log.thread.agent.clone().or_else(|| self.services.agents.default_id());
         let id = id.ok_or_else(|| {
-            ThreadError::AgentUnavailable("There is no agent yet. Add one on the set-up page.".into())
+            ThreadError::AgentUnavailable("There is no agent yet. Add one on the set-up page that `sidelight serve` opens, or in the configuration file.".into())
         })?;
         self.services.agent(&id).map(|_| id)
     }

@@ -72,7 +72,7 @@ impl Failure {
                 format!("The address usually ends in /v1: try {url}/v1.")
             }
             Vendor::OpenAi => "If the server has only Chat Completions, use the kind openai-compatible.".to_owned(),
-            _ => "Check the address and the kind.".to_owned(),
+            _ => "Check the address, and which API the service speaks.".to_owned(),
         };
         Self::new(
             Cause::Lasting,

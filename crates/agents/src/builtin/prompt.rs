@@ -2,7 +2,7 @@
 
 use sidelight_threads::ToolSpec;
 
-const INTRODUCTION: &str = "You are an assistant in Sidelight, a chat that renders Markdown.";
+const INTRODUCTION: &str = "You are an assistant in Sidelight, a chat that renders Markdown, but not LaTeX or Mermaid.";
 
 const TOOL_ADVICE: [(&str, &str); 2] = [
     (

@@ -12,7 +12,7 @@ mod socket;
 mod threads;
 mod tools;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use axum::{
     Router,
@@ -45,6 +45,7 @@ use crate::{
 pub(crate) struct App {
     pub agents: AgentBook,
     pub auth: Auth,
+    pub config_file: Option<PathBuf>,
     pub frame_signer: Signer,
     pub gateway: Arc<Gateway>,
     pub limits: Limits,

@@ -94,6 +94,7 @@ pub(super) async fn read(
         version: VERSION.to_owned(),
         settings: app.store.settings(&person.id).await?,
         limits: app.limits,
+        config_file: app.config_file.as_ref().map(|path| path.display().to_string()),
         frame_probe_url: probe_origin.map(|origin| format!("{origin}{}frames/probe", app.site.base_path())),
     }))
 }

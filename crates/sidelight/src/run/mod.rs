@@ -2,14 +2,10 @@
 
 mod approval;
 mod client;
+mod input;
 mod printer;
 
-use std::{
-    io::{IsTerminal, stdin},
-    pin::pin,
-    process::ExitCode,
-    time::Duration,
-};
+use std::{pin::pin, process::ExitCode, time::Duration};
 
 use anyhow::{Context, bail};
 use futures::{FutureExt, StreamExt, future::BoxFuture};
@@ -32,7 +28,7 @@ const INTERRUPTED: u8 = 130;
 
 #[derive(clap::Args)]
 pub(crate) struct Request {
-    /// The message. Leave it out, or write -, to read it from standard input
+    /// The message. What is piped to standard input is added to it
     message: Option<String>,
     /// The agent of the new thread [default: the default agent]
     #[arg(long, value_name = "ID", conflicts_with = "thread")]
@@ -47,11 +43,7 @@ pub(crate) async fn run(
     options: ServerOptions,
     extensions: Extensions,
 ) -> anyhow::Result<ExitCode> {
-    let text = match request.message.take() {
-        None if stdin().is_terminal() => bail!("give a message: sidelight run \"your message\""),
-        Some(text) if text != "-" => text,
-        _ => std::io::read_to_string(stdin()).context("cannot read the message from standard input")?,
-    };
+    let text = input::message(request.message.take()).await?;
     let mut has_waited = false;
     let server = loop {
         if let Some(running) = DataDir::create(&options.data_dir)?.running() {

@@ -115,3 +115,12 @@ async fn run_shows_an_earlier_approval_whole_and_does_not_refuse_it() {
     let thread = chat.read(&app).await;
     assert_eq!((&thread["asks"], &thread["queued"]), (&json!([ask]), &json!([])));
 }
+
+#[tokio::test]
+async fn run_adds_what_is_piped_in_to_its_message() {
+    let app = App::new().await;
+    let diff = app.home.path().join("diff");
+    std::fs::write(&diff, "+ a line").unwrap();
+    assert_eq!(finish(app.command("run").arg("Review this").stdin(std::fs::File::open(diff).unwrap())).await.0, 0);
+    assert!(app.model.requests()[0].body.to_string().contains("Review this\\n\\n+ a line"));
+}

@@ -32,6 +32,11 @@ export function draftMessage(threadId: string, text: string): void {
   focusComposer();
 }
 
+/** Why a send failed may no longer be true. Its text stays in the composer. */
+export function forgetProblems(): void {
+  for (const draft of drafts.values()) if (draft.get().problem) draft.update(({ text }) => ({ text }));
+}
+
 export function focusComposer(): void {
   focusRequests.update((count) => count + 1);
 }

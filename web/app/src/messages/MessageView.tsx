@@ -6,6 +6,7 @@ import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { Notice } from "../ui/Notice";
+import { ViewAuthor } from "../views/author";
 import { EndingNote } from "./EndingNote";
 import "./messages.css";
 import { ReasoningRow } from "./ReasoningRow";
@@ -36,14 +37,16 @@ export const MessageView = memo(function MessageView({ threadId, message, latest
       {typed ? (
         <UserText text={textOf(message)} />
       ) : (
-        message.parts.map((part, index) => (
-          <PartView
-            key={part.kind === "tool" ? part.id : index}
-            threadId={threadId}
-            part={part}
-            streaming={message.open && index === message.parts.length - 1}
-          />
-        ))
+        <ViewAuthor value={byHand ? "you" : "the agent"}>
+          {message.parts.map((part, index) => (
+            <PartView
+              key={part.kind === "tool" ? part.id : index}
+              threadId={threadId}
+              part={part}
+              streaming={message.open && index === message.parts.length - 1}
+            />
+          ))}
+        </ViewAuthor>
       )}
       {message.ending && <EndingNote threadId={threadId} message={message} ending={message.ending} prompt={prompt} />}
       <div className="message-footer">

@@ -1,4 +1,5 @@
 import { Connection } from "@sidelight/client";
+import { forgetProblems } from "../composer/draft";
 import { surfaces } from "../views/surfaces";
 import { loadSession } from "./session";
 
@@ -24,6 +25,7 @@ function reportActiveSparingly(): void {
 
 connection.onFrame((frame) => {
   if (frame.type === "welcome" && document.hasFocus()) reportActive();
+  if (frame.type === "welcome") forgetProblems();
   if (frame.type === "request") {
     void surfaces
       .answer(frame.threadId, frame.request)

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { useAgents } from "../agents/agents";
+import { useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { CopyButton } from "../ui/CopyButton";
 import { Link } from "../ui/Link";
@@ -11,6 +12,7 @@ import "./setup.css";
 
 export default function SetupPage(): ReactNode {
   const first = useAgents().agents.length === 0;
+  const { configFile } = useSession();
   const [kind, setKind] = useState(PROVIDERS[0].value);
   const provider = PROVIDERS.find(({ value }) => value === kind) ?? PROVIDERS[0];
   const configuration = configurationFor(provider);
@@ -30,7 +32,7 @@ export default function SetupPage(): ReactNode {
           <h2>Or use the configuration file</h2>
         </header>
         <p className="setup-text">
-          Add this to <code>sidelight.toml</code> and restart Sidelight.
+          Add this to <code>{configFile ?? "sidelight.toml"}</code> and restart Sidelight.
           {provider.keyVariable && (
             <>
               {" "}

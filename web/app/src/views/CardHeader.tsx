@@ -11,9 +11,10 @@ import {
   PanelRight,
   PanelRightClose,
 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useContext } from "react";
 import { IconButton } from "../ui/IconButton";
 import { Spinner } from "../ui/Spinner";
+import { ViewAuthor } from "./author";
 import { webAddress } from "./links";
 import type { Placement } from "./placement";
 
@@ -33,6 +34,7 @@ interface CardHeaderProps {
 export function CardHeader(props: CardHeaderProps): ReactNode {
   const { title, view, status, placement, collapsed, showsSource } = props;
   const { mode } = placement;
+  const author = useContext(ViewAuthor);
   const site = webAddress(view?.url);
   const Icon = site ? Globe : AppWindow;
 
@@ -43,7 +45,7 @@ export function CardHeader(props: CardHeaderProps): ReactNode {
         {title}
       </span>
       <span className="view-origin" data-essential={site || status ? "" : undefined} title={site?.href}>
-        {status ?? site?.host ?? (view && "Written by the agent")}
+        {status ?? site?.host ?? (view && `Written by ${author}`)}
       </span>
       {view && (
         <span className="view-controls">

@@ -249,6 +249,10 @@ export type ServerFrame = { "type": "welcome", version: number, serverVersion: s
  */
 export type Session = { version: string, settings: Settings, limits: Limits, 
 /**
+ * The configuration file that the server reads, or would read if it existed.
+ */
+configFile?: string, 
+/**
  * If this answers with the text `sidelight`, frames can have origins of their own.
  */
 frameProbeUrl?: string, };

@@ -84,9 +84,20 @@ function measurer(root: HTMLElement, fillHeight: number): () => Measure {
     const flow = root.getBoundingClientRect().height;
     if (root.scrollHeight > Math.max(root.clientHeight, flow + 1)) overflow = { flow, extent: root.scrollHeight };
     const extent = overflow.flow === flow ? overflow.extent : 0;
-    const content = Math.max(flow, extent, isAllPositioned() ? fillHeight : 0);
+    const content = Math.max(flow, extent, centredOverflow(), isAllPositioned() ? fillHeight : 0);
     return { frameHeight: innerHeight, content };
   };
+}
+
+/** The height that content needs if it is centred in too short a page. What it loses at the top is in no `scrollHeight`. */
+function centredOverflow(): number {
+  let [top, bottom] = [0, 0];
+  for (const child of document.body?.children ?? []) {
+    if (!(child instanceof HTMLElement) || ["absolute", "fixed"].includes(getComputedStyle(child).position)) continue;
+    top = Math.min(top, child.offsetTop);
+    bottom = Math.max(bottom, child.offsetTop + child.offsetHeight);
+  }
+  return top < 0 && bottom > innerHeight ? bottom - top + MARGIN_SLACK : 0;
 }
 
 /** True if all that shows is out of the flow, as a full-window canvas is. */

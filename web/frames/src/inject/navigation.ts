@@ -2,6 +2,8 @@ import { OPEN_LINK, RELOAD } from "../dialect.ts";
 import { type Host, HOST_TIMEOUT_MS } from "../guest/connect.ts";
 import type { Params } from "../rpc.ts";
 
+const NO_DOWNLOADS = "A view cannot download a file. Show the data instead.";
+
 /** The browser blocks every way out of a view and leaves an error page, so honest attempts go to the host instead. */
 export function routeNavigation({ peer }: Host, report: (error: string) => void): void {
   const ask = (method: string, params: Params): void => {
@@ -16,7 +18,13 @@ export function routeNavigation({ peer }: Host, report: (error: string) => void)
     const href = (link as Element | undefined)?.getAttribute("href");
     if (typeof href !== "string" || event.defaultPrevented || /^\s*(#|javascript:)/i.test(href)) return;
     event.preventDefault();
-    if (event.isTrusted && event.button < 2) openLink(href);
+    if ((link as Element).hasAttribute("download") && /^(blob|data):/i.test(href)) report(NO_DOWNLOADS);
+    else if (event.isTrusted && event.button < 2) openLink(href);
+  };
+  // An export button usually clicks a link that is in no document, so that no event reaches the window.
+  HTMLAnchorElement.prototype.click = function () {
+    if (!this.isConnected && this.hasAttribute("download")) report(NO_DOWNLOADS);
+    else HTMLElement.prototype.click.call(this);
   };
   addEventListener("click", followLink);
   addEventListener("auxclick", followLink);
