@@ -6,6 +6,7 @@ conda-forge's llama.cpp has no converter, and llama.cpp's own needs PyTorch.
 import json
 import struct
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import gguf
@@ -15,7 +16,7 @@ from huggingface_hub import hf_hub_download
 Q8_0 = gguf.GGMLQuantizationType.Q8_0
 
 
-def add_shape(writer, config):
+def add_shape(writer: gguf.GGUFWriter, config: dict) -> None:
     heads = config["num_attention_heads"]
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -29,7 +30,7 @@ def add_shape(writer, config):
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
 
 
-def add_tokenizer(writer, config, tokenizer):
+def add_tokenizer(writer: gguf.GGUFWriter, config: dict, tokenizer: dict) -> None:
     ids = tokenizer["model"]["vocab"]
     tokens = sorted(ids, key=ids.get)
     special = {token["id"] for token in tokenizer["added_tokens"] if token["special"]}
@@ -44,7 +45,7 @@ def add_tokenizer(writer, config, tokenizer):
     writer.add_add_bos_token(False)
 
 
-def read_tensors(path):
+def read_tensors(path: str) -> Iterator[tuple[str, np.ndarray]]:
     """Yields each tensor of a BF16 safetensors file, widened to float32."""
     raw = np.memmap(path, np.uint8, "r")
     (header_size,) = struct.unpack("<Q", bytes(raw[:8]))
@@ -59,12 +60,12 @@ def read_tensors(path):
         yield name, (high_halves << 16).view(np.float32).reshape(entry["shape"])
 
 
-def interleave_halves(matrix, heads):
+def interleave_halves(matrix: np.ndarray, heads: int) -> np.ndarray:
     """llama.cpp rotates neighbouring rows of a head, where Transformers rotates its two halves."""
     return matrix.reshape(heads, 2, -1, matrix.shape[1]).swapaxes(1, 2).reshape(matrix.shape)
 
 
-def add_tensors(writer, config, path):
+def add_tensors(writer: gguf.GGUFWriter, config: dict, path: str) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, tensor in read_tensors(path):
         if "q_proj" in name:
@@ -78,8 +79,8 @@ def add_tensors(writer, config, path):
             writer.add_tensor(gguf_name, gguf.quants.quantize(tensor, Q8_0), raw_dtype=Q8_0)
 
 
-def convert(repository, output):
-    def read_json(name):
+def convert(repository: str, output: str) -> None:
+    def read_json(name: str) -> dict:
         return json.loads(Path(hf_hub_download(repository, name)).read_bytes())
 
     config = read_json("config.json")
