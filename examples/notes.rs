@@ -7,7 +7,7 @@ use std::{process::ExitCode, sync::Arc};
 use async_trait::async_trait;
 use serde_json::json;
 use sidelight::Extensions;
-use sidelight_gateway::{ToolDefinition, ToolSource};
+use sidelight_gateway::{NoResult, ToolDefinition, ToolSource};
 use sidelight_protocol::ToolResult;
 use sidelight_threads::{Call, Scope};
 use tokio::sync::Mutex;
@@ -30,10 +30,10 @@ impl ToolSource for Notes {
         vec![ToolDefinition::new("add", "Add a note", "Adds a note, and returns all the notes so far.", schema)]
     }
 
-    async fn call(&self, _tool: &str, call: &Call) -> ToolResult {
+    async fn call(&self, _tool: &str, call: &Call) -> Result<ToolResult, NoResult> {
         let mut notes = self.0.lock().await;
         notes.extend(call.arguments()["text"].as_str().map(str::to_owned));
-        ToolResult::text(notes.join("\n"))
+        Ok(ToolResult::text(notes.join("\n")))
     }
 }
 

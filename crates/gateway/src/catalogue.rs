@@ -20,6 +20,8 @@ pub(crate) struct Tool {
     pub definition: ToolDefinition,
     /// Absent for the tools that the gateway runs itself.
     pub source: Option<Arc<dyn ToolSource>>,
+    /// A source with its id is trusted. So an app's own tools are as trusted as its server.
+    pub trusted: bool,
 }
 
 /// Sorted by name. Of two tools with one real name, the first counts.
@@ -29,11 +31,19 @@ pub(crate) async fn catalogue(own: Vec<ToolDefinition>, sources: &[Arc<dyn ToolS
         .iter()
         .zip(offered)
         .flat_map(|(source, tools)| tools.into_iter().map(|tool| (Some(source.clone()), tool)));
-    let unnamed = |(source, definition)| Tool { name: String::new(), real_name: String::new(), definition, source };
+    let unnamed = |(source, definition)| Tool {
+        name: String::new(),
+        real_name: String::new(),
+        definition,
+        source,
+        trusted: false,
+    };
+    let trusted: HashSet<&str> = sources.iter().filter(|source| source.trusted()).map(|source| source.id()).collect();
     let mut tools: Vec<Tool> = own.into_iter().map(|tool| (None, tool)).chain(offered).map(unnamed).collect();
     let mut seen = HashSet::new();
     tools.retain_mut(|tool| {
         tool.real_name = format!("{}.{}", tool.source_id(), tool.definition.name);
+        tool.trusted = trusted.contains(tool.source_id());
         tool.definition.input_schema.is_object() && seen.insert(tool.real_name.clone())
     });
     let names = model_names(&tools.iter().map(|tool| (tool.source_id(), &*tool.definition.name)).collect::<Vec<_>>());
@@ -47,6 +57,10 @@ pub(crate) async fn catalogue(own: Vec<ToolDefinition>, sources: &[Arc<dyn ToolS
 impl Tool {
     pub fn source_id(&self) -> &str {
         self.source.as_ref().map_or(BUILT_IN_SOURCE, |source| source.id())
+    }
+
+    pub fn source_name(&self) -> &str {
+        self.source.as_ref().filter(|_| !self.is_built_in()).map_or("Sidelight", |source| source.name())
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -72,6 +86,11 @@ impl Tool {
             title: self.definition.title.clone(),
             description: self.definition.description.clone(),
             input_schema: self.schema(),
+            source: self.source_id().to_owned(),
+            source_name: self.source_name().to_owned(),
+            has_app: self.definition.app_uri.is_some(),
+            entrypoints: self.definition.entrypoints.clone(),
+            for_model: self.definition.for_model,
         }
     }
 

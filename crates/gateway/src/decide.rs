@@ -1,10 +1,33 @@
 //! Whether a call may run: the policy, then a remembered approval, then trust, and otherwise a person.
 
-use sidelight_protocol::{Approval, ApprovalAnswer, AskOutcome, Basis, CallState};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+};
+
+use parking_lot::Mutex;
+use sidelight_protocol::{Approval, ApprovalAnswer, AskOutcome, Basis, CallState, Question, Switches};
 use sidelight_store::patiently;
 use sidelight_threads::{Call, Caller, Result};
 
-use crate::{Gateway, catalogue::Tool, policy::Rule};
+use crate::{Gateway, access::APP_CALLS_OFF, catalogue::Tool, policy::Rule};
+
+/// Apps call many times a second. Those of one source in one thread ask one at a time.
+#[derive(Default)]
+pub(crate) struct AskQueues(Mutex<HashMap<(String, String), Weak<Queue>>>);
+
+type Queue = tokio::sync::Mutex<()>;
+
+impl AskQueues {
+    fn of(&self, thread_id: &str, source: &str) -> Arc<Queue> {
+        let mut queues = self.0.lock();
+        queues.retain(|_, queue| queue.strong_count() > 0);
+        let slot = queues.entry((thread_id.to_owned(), source.to_owned())).or_default();
+        let queue = slot.upgrade().unwrap_or_default();
+        *slot = Arc::downgrade(&queue);
+        queue
+    }
+}
 
 pub(crate) struct Verdict {
     pub basis: Basis,
@@ -21,42 +44,71 @@ impl Verdict {
 
 impl Gateway {
     pub(crate) async fn decide(&self, tool: &Tool, call: &Call) -> Result<Verdict> {
+        if let Some(verdict) = self.decide_unasked(tool, call).await? {
+            return Ok(verdict);
+        }
+        let asks_each_time = self.policy.rule(&tool.real_name) == Some(Rule::Ask);
+        let Caller::App(app) = call.caller() else { return self.ask(tool, call, !asks_each_time).await };
+        let queue = self.ask_queues.of(call.thread_id(), &app.source);
+        let _asking = queue.lock().await;
+        if asks_each_time {
+            return self.ask(tool, call, false).await;
+        }
+        if let Some(&Some(allowed)) = self.switches(&call.scope()).await?.app_calls.get(&app.source) {
+            let refusal = (!allowed).then_some((CallState::Denied, APP_CALLS_OFF));
+            return Ok(Verdict { basis: Basis::Thread, decided_by: Some(call.owner().to_owned()), refusal });
+        }
+        let verdict = self.ask(tool, call, true).await?;
+        if verdict.decided_by.is_some() {
+            let choice =
+                Switches { app_calls: [(app.source, Some(verdict.refusal.is_none()))].into(), ..Switches::default() };
+            patiently(|| self.store.change_switches(call.thread_id(), &choice)).await?;
+        }
+        Ok(verdict)
+    }
+
+    /// `None` if it takes a person.
+    pub(crate) async fn decide_unasked(&self, tool: &Tool, call: &Call) -> Result<Option<Verdict>> {
         let hash = tool.definition_hash();
-        let believed = tool.definition.read_only && tool.source.as_ref().is_some_and(|source| source.trusted());
         Ok(match self.policy.rule(&tool.real_name) {
             Some(Rule::Deny) => {
                 let refusal =
                     (CallState::Denied, "Not run: this server's policy forbids this tool. Do not try it again.");
-                Verdict { refusal: Some(refusal), ..Verdict::allow(Basis::Policy) }
+                Some(Verdict { refusal: Some(refusal), ..Verdict::allow(Basis::Policy) })
             }
-            Some(Rule::Ask) => self.ask(tool, call, false).await?,
-            Some(Rule::Allow) => Verdict::allow(Basis::Policy),
-            None if tool.is_built_in() => Verdict::allow(Basis::BuiltIn),
+            Some(Rule::Ask) => None,
+            Some(Rule::Allow) => Some(Verdict::allow(Basis::Policy)),
+            None if tool.is_built_in() || tool.definition.asks_itself => Some(Verdict::allow(Basis::BuiltIn)),
             None if patiently(|| self.store.is_allowed(call.owner(), &tool.real_name, &hash)).await? => {
-                Verdict { decided_by: Some(call.owner().to_owned()), ..Verdict::allow(Basis::Remembered) }
+                Some(Verdict { decided_by: Some(call.owner().to_owned()), ..Verdict::allow(Basis::Remembered) })
             }
-            None if believed => Verdict::allow(Basis::ReadOnly),
-            None => self.ask(tool, call, true).await?,
+            None => (tool.definition.read_only && tool.trusted).then(|| Verdict::allow(Basis::ReadOnly)),
         })
     }
 
     async fn ask(&self, tool: &Tool, call: &Call, can_remember: bool) -> Result<Verdict> {
-        let (requester, wants) = match call.caller() {
-            Caller::Agent { name, .. } => (name, "wants"),
-            _ => ("You".to_owned(), "are about"),
+        let source = tool.source_name();
+        let (requester, wants, covers_source) = match call.caller() {
+            Caller::Agent { name, .. } => (name, "wants", None),
+            Caller::App(_) => ("An app".to_owned(), "wants", can_remember.then(|| source.to_owned())),
+            _ => ("You".to_owned(), "are about", None),
         };
-        let source = tool.source.as_ref().filter(|_| !tool.is_built_in()).map_or("Sidelight", |source| source.name());
+        let mut summary = format!("{requester} {wants} to use “{}” from {source}.", tool.definition.title);
+        if covers_source.is_some() {
+            summary += &format!(" Your answer stands for all that apps from {source} call there, in this thread.");
+        }
         let approval = Approval {
             call_id: call.id().to_owned(),
-            summary: format!("{requester} {wants} to use “{}” from {source}.", tool.definition.title),
+            summary,
             tool: tool.real_name.clone(),
             description: tool.definition.description.clone(),
             definition_hash: tool.definition_hash(),
             requester,
             can_remember,
+            covers_source,
             arguments: call.shown_arguments().clone(),
         };
-        let settlement = call.ask(approval).await?;
+        let settlement = call.ask(Question::Approval(approval)).await?;
         let refusal = refusal(settlement.outcome);
         let Some(answer) = settlement.answer else {
             return Ok(Verdict { refusal, ..Verdict::allow(Basis::Asked) });

@@ -1,19 +1,21 @@
-//! The path of a call, and what a model is told of tools and results.
+//! The path of a call.
 
-use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use async_trait::async_trait;
 use futures::FutureExt;
-use sidelight_protocol::{CallState, Content, JsonObject, Limits, ToolInfo, ToolPart, ToolResult};
+use sidelight_protocol::{CallState, JsonObject, Limits, ToolPart, ToolResult};
 use sidelight_store::Store;
 use sidelight_threads::{Call, CallOutcome, Resolved, Result, Scope, ToolSpec, Tools, clip};
 
 use crate::{
-    BUILT_IN_SOURCE, Policy, ToolSource,
-    catalogue::{Tool, catalogue},
-    fence,
+    AppHost, BUILT_IN_SOURCE, Need, NoResult, Policy, SourceSet,
+    access::{Refusal, admit},
+    catalogue::Tool,
+    decide::AskQueues,
     own_tools::{self, CALL_TOOL},
     policy::Rule,
+    telling,
 };
 
 /// The most tools that every model API accepts in one request.
@@ -23,80 +25,80 @@ pub struct Gateway {
     pub(crate) store: Store,
     pub(crate) policy: Policy,
     pub(crate) limits: Limits,
-    sources: Vec<Arc<dyn ToolSource>>,
+    /// Of two tools with one real name, the one from the earlier set counts.
+    pub(crate) sets: Vec<Arc<dyn SourceSet>>,
+    pub(crate) ask_queues: AskQueues,
+    apps: Arc<dyn AppHost>,
 }
 
 impl Gateway {
-    pub fn new(store: Store, policy: Policy, limits: Limits, sources: Vec<Arc<dyn ToolSource>>) -> Self {
-        Self { store, policy, limits, sources }
-    }
-
-    /// The tools that a person can run by hand.
-    pub async fn list(&self, scope: &Scope) -> Vec<ToolInfo> {
-        self.usable(scope).await.iter().map(Tool::info).collect()
-    }
-
-    /// Why this call would be refused before anyone is asked, if it would.
-    pub async fn check(&self, scope: &Scope, name: &str, arguments: &JsonObject) -> std::result::Result<(), String> {
-        self.checked(scope, name, arguments).await.map(drop)
-    }
-
-    pub(crate) async fn usable(&self, scope: &Scope) -> Vec<Tool> {
-        let mut tools = self.all(scope).await;
-        tools.retain(|tool| self.policy.rule(&tool.real_name) != Some(Rule::Deny));
-        tools
-    }
-
-    async fn all(&self, scope: &Scope) -> Vec<Tool> {
-        catalogue(own_tools::definitions(), &self.sources, scope).await
-    }
-
-    async fn find(&self, scope: &Scope, name: &str) -> Option<Tool> {
-        self.all(scope).await.into_iter().find(|tool| tool.name == name || tool.real_name == name)
-    }
-
-    async fn checked(&self, scope: &Scope, name: &str, arguments: &JsonObject) -> std::result::Result<Tool, String> {
-        let tool = self.find(scope, name).await;
-        let tool =
-            tool.ok_or_else(|| format!("There is no tool named \"{}\". find_tools lists them.", clip(name, 200)))?;
-        tool.validate(arguments)?;
-        Ok(tool)
+    pub fn new(
+        store: Store,
+        policy: Policy,
+        limits: Limits,
+        sets: Vec<Arc<dyn SourceSet>>,
+        apps: Arc<dyn AppHost>,
+    ) -> Self {
+        Self { store, policy, limits, sets, ask_queues: AskQueues::default(), apps }
     }
 
     async fn run(&self, tool: &Tool, call: &Call) -> CallOutcome {
         let work = async {
             match &tool.source {
                 Some(source) => source.call(&tool.definition.name, call).await,
-                None => self.run_own(&tool.name, call).await,
+                None => Ok(self.run_own(&tool.name, call).await),
             }
         };
-        let seconds = self.limits.call_seconds;
-        let cause =
-            match tokio::time::timeout(Duration::from_secs(seconds), AssertUnwindSafe(work).catch_unwind()).await {
-                Ok(Ok(result)) => {
-                    return CallOutcome {
-                        state: if result.is_error { CallState::Failed } else { CallState::Done },
-                        result,
-                    };
-                }
-                Ok(Err(_)) => "the tool crashed".to_owned(),
-                Err(_) => format!("the tool gave no result within {seconds} seconds (limits.call_seconds)"),
-            };
-        let text = format!("Outcome unknown: {cause}, so it may have taken effect. Check before repeating it.");
-        CallOutcome { state: CallState::Unknown, result: ToolResult::error(text) }
+        let ended = tokio::select! {
+            biased;
+            ended = AssertUnwindSafe(work).catch_unwind() => ended.unwrap_or(Err(NoResult::Unknown("the tool crashed".into()))),
+            limit = call.overdue() => Err(NoResult::Unknown(format!("the tool gave no result within {limit}"))),
+        };
+        let (state, result) = match ended {
+            Ok(result) => (if result.is_error { CallState::Failed } else { CallState::Done }, result),
+            Err(NoResult::NotRun(why)) => (CallState::Cancelled, ToolResult::error(format!("Not run: {why}."))),
+            Err(NoResult::Unknown(why)) => {
+                let text = format!("Outcome unknown: {why}, so it may have taken effect. Check before repeating it.");
+                (CallState::Unknown, ToolResult::error(text))
+            }
+        };
+        CallOutcome { state, result }
+    }
+
+    /// A failure is shown only at the last try, since the call itself may start the server or sign the person in.
+    async fn show_app(&self, tool: &Tool, call: &Call, is_last_try: bool) -> Result<()> {
+        let (Some(source), Some(uri)) = (&tool.source, &tool.definition.app_uri) else { return Ok(()) };
+        call.show_once(async {
+            let view = self.apps.load(&**source, &tool.definition, uri, call).await;
+            (is_last_try || view.app.as_ref().is_none_or(|app| app.failure.is_none())).then_some(view)
+        })
+        .await
     }
 }
 
 #[async_trait]
 impl Tools for Gateway {
     async fn specs(&self, scope: &Scope) -> Vec<ToolSpec> {
-        let mut tools = self.usable(scope).await;
+        let mut tools = self.for_agents(scope, Need::List).await;
         tools.retain(|tool| tool.definition.listed);
         // Built-in tools are never among the overflow, since two of them are the way to it.
         tools.sort_by_key(|tool| !tool.is_built_in());
         tools.truncate(MOST_LISTED);
         tools.sort_by(|a, b| a.name.cmp(&b.name));
         tools.iter().map(|tool| ToolSpec::new(&tool.name, &tool.definition.description, tool.schema())).collect()
+    }
+
+    /// An app gets the arguments as they are written and could pass them on, so one whose call needs an approval waits.
+    async fn foresee(&self, call: &Call) -> Result<()> {
+        let scope = call.scope();
+        let found = self.find_now(&scope, call.name()).await.filter(|tool| tool.definition.app_uri.is_some());
+        if found.is_some()
+            && let Ok(tool) = admit(found, call.name(), &call.caller(), &self.switches(&scope).await?)
+            && self.decide_unasked(&tool, call).await?.is_some_and(|verdict| verdict.refusal.is_none())
+        {
+            self.show_app(&tool, call, false).await?;
+        }
+        Ok(())
     }
 
     async fn resolve(&self, scope: &Scope, name: &str, arguments: JsonObject) -> Resolved {
@@ -120,16 +122,21 @@ impl Tools for Gateway {
 
     async fn call(&self, call: &Call) -> Result<CallOutcome> {
         let refuse = |state, words: &str| Ok(CallOutcome { state, result: ToolResult::error(words) });
-        let tool = match self.checked(&call.scope(), call.name(), call.arguments()).await {
+        let scope = call.scope();
+        let found = self.find(&scope, call.name()).await;
+        let tool = match admit(found, call.name(), &call.caller(), &self.switches(&scope).await?) {
             Ok(tool) => tool,
-            Err(why) => return refuse(CallState::Failed, &why),
+            Err(Refusal(state, why)) => return refuse(state, &why),
         };
+        if let Err(why) = tool.validate(call.arguments()) {
+            return refuse(CallState::Failed, &why);
+        }
         let mut verdict = self.decide(&tool, call).await?;
         // A person can take minutes, and approves only the definition that they were shown.
         if verdict.refusal.is_none()
             && verdict.decided_by.is_some()
             && self
-                .find(&call.scope(), &tool.real_name)
+                .find(&scope, &tool.real_name)
                 .await
                 .is_none_or(|now| now.definition_hash() != tool.definition_hash())
         {
@@ -137,29 +144,18 @@ impl Tools for Gateway {
                 Some((CallState::Cancelled, "Not run: the tool changed or went away while its approval was open."));
         }
         call.decide(&tool.real_name, verdict.basis, verdict.decided_by, verdict.refusal.is_none()).await?;
-        match verdict.refusal {
-            Some((state, words)) => refuse(state, words),
-            None => Ok(self.run(&tool, call).await),
+        if let Some((state, words)) = verdict.refusal {
+            return refuse(state, words);
         }
+        let (shown, outcome) = tokio::join!(self.show_app(&tool, call, false), self.run(&tool, call));
+        shown?;
+        if outcome.state != CallState::Cancelled {
+            self.show_app(&tool, call, true).await?;
+        }
+        Ok(outcome)
     }
 
     fn for_model(&self, call: &ToolPart, result: ToolResult) -> ToolResult {
-        let whole = result.joined_text();
-        // A page of `read_result` is cut already, and ends with the way to the next.
-        let is_page = call.name == own_tools::READ_RESULT;
-        let shown = if is_page { &whole } else { clip(&whole, self.limits.result_chars_for_model) };
-        // The host writes the results of built-in tools and of calls that did not finish, and fences what it quotes.
-        let foreign = call.tool.as_deref().filter(|tool| {
-            let ran = call.started_at.is_some() && call.state != CallState::Unknown;
-            ran && tool.split_once('.').is_none_or(|(source, _)| source != BUILT_IN_SOURCE)
-        });
-        let mut text = foreign.map_or_else(|| shown.to_owned(), |tool| fence(tool, shown));
-        if let Some(full) = call.result.as_ref().and_then(|summary| summary.full.as_ref())
-            && shown.len() < whole.len()
-        {
-            text.push_str(&own_tools::read_on(&full.hash, self.limits.result_chars_for_model, whole.chars().count()));
-        }
-        let others = result.content.into_iter().filter(|content| !matches!(content, Content::Text { .. }));
-        ToolResult::new([Content::Text { text }].into_iter().chain(others).collect(), result.is_error)
+        telling::for_model(call, result, self.limits.result_chars_for_model)
     }
 }

@@ -2,16 +2,24 @@
 //!
 //! This crate knows no HTTP and no particular source of tools.
 
+mod access;
 mod catalogue;
 mod decide;
+mod definition;
 mod fence;
 mod gateway;
+mod lookups;
 mod names;
 mod own_tools;
 mod policy;
 mod source;
+mod telling;
 
+pub use definition::ToolDefinition;
 pub use fence::fence;
 pub use gateway::Gateway;
+pub use lookups::every_page;
 pub use policy::{Policy, PolicyError};
-pub use source::{BUILT_IN_SOURCE, ToolDefinition, ToolSource};
+pub use source::{
+    AppHost, BUILT_IN_SOURCE, Lookup, LookupError, Need, NoResult, SourceChanged, SourceChanges, SourceSet, ToolSource,
+};

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sidelight_protocol::{JsonObject, ToolResult};
 use sidelight_threads::{Call, ThreadError, clip};
 
-use crate::{Gateway, ToolDefinition, catalogue::Tool, fence};
+use crate::{Gateway, Need, ToolDefinition, catalogue::Tool, fence};
 
 pub(crate) const CALL_TOOL: &str = "call_tool";
 pub(crate) const READ_RESULT: &str = "read_result";
@@ -73,7 +73,7 @@ impl Gateway {
     pub(crate) async fn run_own(&self, name: &str, call: &Call) -> ToolResult {
         let text = |key: &str| call.arguments().get(key).and_then(Value::as_str).unwrap_or_default();
         match name {
-            FIND_TOOLS => find_tools(&self.usable(&call.scope()).await, text("query")),
+            FIND_TOOLS => find_tools(&self.for_agents(&call.scope(), Need::Search).await, text("query")),
             READ_RESULT => {
                 let offset = call.arguments().get("offset").and_then(Value::as_f64).unwrap_or(0.0);
                 self.read_result(call, text("handle"), offset as usize).await

@@ -1,16 +1,20 @@
 //! Where tools come from.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
-use serde_json::Value;
-use sidelight_protocol::{JsonObject, ToolResult};
+use sidelight_protocol::{JsonObject, SourceChange, ToolResult, ViewRef};
 use sidelight_threads::{Call, Scope};
+use tokio::sync::broadcast;
+
+use crate::ToolDefinition;
 
 /// Sources with this id are part of Sidelight: their tools keep bare names and need no approval.
 pub const BUILT_IN_SOURCE: &str = "sidelight";
 
 #[async_trait]
 pub trait ToolSource: Send + Sync {
-    /// The first half of its tools' real names, `source.tool`.
+    /// The first half of its tools' real names, `source.tool`. It has no dot.
     fn id(&self) -> &str;
 
     /// The name that people see.
@@ -23,6 +27,7 @@ pub trait ToolSource: Send + Sync {
         false
     }
 
+    /// It is asked several times for each call, so it must answer at once.
     async fn tools(&self, scope: &Scope) -> Vec<ToolDefinition>;
 
     /// Rules that the schema cannot state. They are checked before anyone is asked.
@@ -31,45 +36,131 @@ pub trait ToolSource: Send + Sync {
     }
 
     /// The arguments are valid and the call is allowed. The future is dropped at Stop and at the deadline.
-    async fn call(&self, tool: &str, call: &Call) -> ToolResult;
+    async fn call(&self, tool: &str, call: &Call) -> Result<ToolResult, NoResult>;
+
+    /// Reads its resources or prompts. `params` and the answer are those of the MCP method.
+    async fn look_up(&self, _scope: &Scope, what: Lookup, _params: JsonObject) -> Result<JsonObject, LookupError> {
+        Err(LookupError::unsupported(self.name(), what))
+    }
 }
 
-#[derive(Clone, Debug)]
+/// Sources that come and go, or differ from one person or thread to the next.
+#[async_trait]
+pub trait SourceSet: Send + Sync {
+    /// It is asked several times for each call, so it must answer at once.
+    async fn sources(&self, scope: &Scope) -> Vec<Arc<dyn ToolSource>>;
+
+    /// Waits, for a bounded time, for tools that are about to arrive.
+    async fn settle(&self, _scope: &Scope, _need: Need) {}
+}
+
+#[async_trait]
+impl SourceSet for Vec<Arc<dyn ToolSource>> {
+    async fn sources(&self, _scope: &Scope) -> Vec<Arc<dyn ToolSource>> {
+        self.clone()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct ToolDefinition {
-    pub name: String,
-    /// A few words for people.
-    pub title: String,
-    pub description: String,
-    pub input_schema: Value,
-    pub read_only: bool,
-    /// False keeps it out of the model's tool list. It is still reached through `find_tools` and `call_tool`.
-    pub listed: bool,
-    /// Text arguments that travel by handle however small they are.
-    pub by_handle: Vec<String>,
+pub enum Need {
+    /// A turn begins, and its tool list is about to be fixed.
+    List,
+    /// Someone searches, or names a tool that is not there.
+    Search,
 }
 
-impl ToolDefinition {
-    pub fn new(
-        name: impl Into<String>,
-        title: impl Into<String>,
-        description: impl Into<String>,
-        input_schema: Value,
-    ) -> Self {
-        let (name, title, description) = (name.into(), title.into(), description.into());
-        Self { name, title, description, input_schema, read_only: false, listed: true, by_handle: Vec::new() }
+/// Stores the app of a tool for a call.
+#[async_trait]
+pub trait AppHost: Send + Sync {
+    /// If the app cannot be had, the view says why.
+    async fn load(&self, source: &dyn ToolSource, tool: &ToolDefinition, uri: &str, call: &Call) -> ViewRef;
+}
+
+/// Why a call has no result from its tool, in words that complete "Not run: …" or "Outcome unknown: …".
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum NoResult {
+    /// It certainly had no effect.
+    NotRun(String),
+    /// It may have taken effect.
+    Unknown(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Lookup {
+    ListResources,
+    ListResourceTemplates,
+    ReadResource,
+    ListPrompts,
+    GetPrompt,
+}
+
+impl Lookup {
+    pub fn method(self) -> &'static str {
+        match self {
+            Self::ListResources => "resources/list",
+            Self::ListResourceTemplates => "resources/templates/list",
+            Self::ReadResource => "resources/read",
+            Self::ListPrompts => "prompts/list",
+            Self::GetPrompt => "prompts/get",
+        }
     }
 
-    pub fn read_only(self) -> Self {
-        Self { read_only: true, ..self }
+    pub fn from_method(method: &str) -> Option<Self> {
+        [Self::ListResources, Self::ListResourceTemplates, Self::ReadResource, Self::ListPrompts, Self::GetPrompt]
+            .into_iter()
+            .find(|lookup| lookup.method() == method)
+    }
+}
+
+/// A JSON-RPC error.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct LookupError {
+    pub code: i32,
+    pub message: String,
+}
+
+impl LookupError {
+    pub const UNSUPPORTED: i32 = -32601;
+    pub const INVALID: i32 = -32602;
+    pub const FAILED: i32 = -32603;
+
+    pub fn new(code: i32, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
     }
 
-    pub fn unlisted(self) -> Self {
-        Self { listed: false, ..self }
+    pub fn unsupported(source_name: &str, what: Lookup) -> Self {
+        Self::new(Self::UNSUPPORTED, format!("{source_name} does not offer {}.", what.method()))
+    }
+}
+
+/// Tells people's tabs that one of their sources has changed.
+#[derive(Clone)]
+pub struct SourceChanges(broadcast::Sender<Arc<SourceChanged>>);
+
+#[derive(Debug)]
+pub struct SourceChanged {
+    pub owner: String,
+    pub source: String,
+    pub change: SourceChange,
+}
+
+impl Default for SourceChanges {
+    fn default() -> Self {
+        Self(broadcast::Sender::new(256))
+    }
+}
+
+impl SourceChanges {
+    pub fn announce(&self, owner: &str, source: &str, change: SourceChange) {
+        // An error means only that nobody listens.
+        let _ = self.0.send(Arc::new(SourceChanged { owner: owner.to_owned(), source: source.to_owned(), change }));
     }
 
-    pub fn by_handle(mut self, argument: &str) -> Self {
-        self.by_handle.push(argument.to_owned());
-        self
+    pub fn subscribe(&self) -> broadcast::Receiver<Arc<SourceChanged>> {
+        self.0.subscribe()
     }
 }

@@ -6,6 +6,9 @@ wire! {
         pub id: String,
         pub created_at: Timestamp,
         pub expires_at: Timestamp,
+        /// The app whose call waits. Such an ask belongs to no turn.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub view_id: Option<String>,
         #[serde(flatten)]
         pub question: Question,
     }
@@ -24,6 +27,9 @@ wire! {
         pub requester: String,
         /// False where `[policy]` says to ask every time.
         pub can_remember: bool,
+        /// The name of a source, if the answer stands for all that its apps call in this thread.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub covers_source: Option<String>,
         #[serde(flatten)]
         pub arguments: Arguments,
     }
@@ -39,6 +45,39 @@ wire! {
         pub patch: Option<JsonObject>,
     }
 
+    /// A source asks the person to fill in a form.
+    pub struct FormQuestion {
+        pub call_id: String,
+        /// The name of the source.
+        pub requester: String,
+        /// The source writes it.
+        pub message: String,
+        /// A JSON Schema of an object, as MCP elicitation defines it. It may have no properties.
+        #[schema(value_type = Object)]
+        pub schema: JsonObject,
+    }
+
+    /// A source asks the person to open a page.
+    pub struct UrlQuestion {
+        pub call_id: String,
+        /// The name of the source.
+        pub requester: String,
+        pub message: String,
+        /// Always http or https.
+        pub url: String,
+        /// True for a sign-in. The ask closes itself when the person returns, so opening the page needs no answer.
+        pub sign_in: bool,
+    }
+
+    /// The answer to a `form` or a `url`.
+    pub struct ActionAnswer {
+        pub action: Action,
+        /// With `accept`: a form's values.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[schema(value_type = Option<Object>)]
+        pub content: Option<JsonObject>,
+    }
+
     pub struct AskSettled {
         pub outcome: AskOutcome,
     }
@@ -49,6 +88,15 @@ wire_enum! {
     #[non_exhaustive]
     pub enum Question {
         Approval(Approval),
+        Form(FormQuestion),
+        Url(UrlQuestion),
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Action {
+        Accept,
+        Decline,
+        Cancel,
     }
 
     #[derive(Copy, Eq)]
@@ -61,12 +109,22 @@ wire_enum! {
     pub enum AskOutcome {
         Answered,
         Denied,
-        /// The person stopped the turn.
+        /// The person stopped the turn, or dismissed the ask.
         Cancelled,
         Expired,
         /// The server stopped, or the turn failed.
         Interrupted,
         /// What asked has gone.
         Unavailable,
+    }
+}
+
+impl Question {
+    pub fn call_id(&self) -> &str {
+        match self {
+            Self::Approval(Approval { call_id, .. })
+            | Self::Form(FormQuestion { call_id, .. })
+            | Self::Url(UrlQuestion { call_id, .. }) => call_id,
+        }
     }
 }

@@ -16,7 +16,7 @@ impl Thread {
             Change::MessageAdded { message } => self.add(message),
             Change::TurnStarted { message } => {
                 self.add(message);
-                self.status = ThreadStatus::Running;
+                self.settle_status();
             }
             Change::TextDelta { message_id, text } => self.edit(message_id, |message| match message.parts.last_mut() {
                 Some(Part::Text { text: so_far }) => so_far.push_str(text),

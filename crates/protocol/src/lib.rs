@@ -22,12 +22,16 @@ macro_rules! wire_enum {
 }
 
 mod agent;
+mod app;
 mod ask;
+mod connection;
 mod error;
 mod event;
 mod fold;
 mod limits;
 mod message;
+mod prompt;
+mod result;
 mod session;
 mod socket;
 mod surface;
@@ -35,11 +39,15 @@ mod thread;
 mod tool;
 
 pub use agent::*;
+pub use app::*;
 pub use ask::*;
+pub use connection::*;
 pub use error::*;
 pub use event::*;
 pub use limits::*;
 pub use message::*;
+pub use prompt::*;
+pub use result::*;
 pub use session::*;
 pub use socket::*;
 pub use surface::*;

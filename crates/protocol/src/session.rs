@@ -18,10 +18,13 @@ wire! {
     pub struct Settings {
         /// False leaves only the plain tool row where a view would be.
         pub views: bool,
+        /// The sources whose apps may send a message themselves. Others can only draft one.
+        pub sending_sources: Vec<String>,
     }
 
     pub struct SettingsPatch {
         pub views: Option<bool>,
+        pub sending_sources: Option<Vec<String>>,
     }
 
     pub struct SignIn {
@@ -31,6 +34,6 @@ wire! {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { views: true }
+        Self { views: true, sending_sources: Vec::new() }
     }
 }

@@ -1,6 +1,6 @@
 //! The WebSocket at `/api/socket`: one per tab, JSON text frames.
 
-use crate::{Event, Problem, Seq, SurfaceReport, ThreadSummary};
+use crate::{AppOutcome, Event, JsonObject, Problem, Progress, Seq, SourceChange, SurfaceReport, ThreadSummary};
 
 pub const SOCKET_VERSION: u32 = 1;
 
@@ -21,6 +21,23 @@ wire_enum! {
         Active,
         #[serde(rename_all = "camelCase")]
         Reply { request_id: String, reply: TabReply },
+        /// A request that an app made of its host. `requestId` is the client's own. One `appResponse` follows.
+        #[serde(rename_all = "camelCase")]
+        AppRequest {
+            request_id: String,
+            thread_id: String,
+            view_id: String,
+            method: String,
+            #[schema(value_type = Object)]
+            params: JsonObject,
+        },
+        /// Ends an `appRequest`, which then gets no response. So does the socket's closing.
+        #[serde(rename_all = "camelCase")]
+        AppCancel { request_id: String },
+        /// The tools that a mounted app offers the model now, as MCP lists them. An empty list withdraws them, and so
+        /// does the end of the subscription. Of several frames of one server, the one offered last is called.
+        #[serde(rename_all = "camelCase")]
+        Offer { thread_id: String, view_id: String, pinned: bool, tools: Vec<serde_json::Value> },
         Ping,
     }
 
@@ -38,6 +55,15 @@ wire_enum! {
         Refresh,
         #[serde(rename_all = "camelCase")]
         Request { request_id: String, thread_id: String, request: TabRequest },
+        #[serde(rename_all = "camelCase")]
+        AppProgress { request_id: String, progress: Progress },
+        #[serde(rename_all = "camelCase")]
+        AppResponse { request_id: String, outcome: AppOutcome },
+        /// One of the person's sources of tools has changed.
+        SourceChanged { source: String, change: SourceChange },
+        /// The server no longer waits for the reply to this request.
+        #[serde(rename_all = "camelCase")]
+        RequestCancelled { request_id: String },
         /// With `threadId`, that subscription has ended.
         #[serde(rename_all = "camelCase")]
         Error {
@@ -58,10 +84,22 @@ wire_enum! {
         AwaitView { view_id: String },
         /// Report the thread's mounted surfaces as they are now, the one used last first. Reply within 2 seconds.
         ReadSurfaces,
+        /// Call a tool that this app offered, and reply with `called` or `notMounted`.
+        #[serde(rename_all = "camelCase")]
+        CallTool {
+            view_id: String,
+            name: String,
+            #[schema(value_type = Object)]
+            arguments: JsonObject,
+        },
     }
 
     #[serde(tag = "kind")]
     pub enum TabReply {
         Surfaces { reports: Vec<SurfaceReport> },
+        /// The app's answer, whose result is an MCP `CallToolResult`.
+        Called { outcome: AppOutcome },
+        /// The call was not passed on, because the app has closed.
+        NotMounted,
     }
 }

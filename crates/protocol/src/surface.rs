@@ -1,3 +1,5 @@
+use crate::{AppLaunch, AppRef};
+
 wire! {
     /// The handle of a stored view.
     pub struct ViewRef {
@@ -9,6 +11,9 @@ wire! {
         /// The https address of a URL view.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub url: Option<String>,
+        /// Present if the view is an MCP App.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub app: Option<AppRef>,
     }
 
     pub struct FrameRequest {
@@ -23,6 +28,8 @@ wire! {
         pub url: String,
         /// The `origin` of the frame's messages; `"null"` if it is opaque.
         pub origin: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub app: Option<AppLaunch>,
     }
 
     /// What a surface shows now. The page writes all of it, so none of it is trusted.

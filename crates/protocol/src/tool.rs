@@ -31,6 +31,18 @@ wire! {
         pub result: Option<ResultSummary>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub view: Option<ViewRef>,
+        /// The last that the tool said of its work, while it runs.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub progress: Option<Progress>,
+    }
+
+    #[derive(Default)]
+    pub struct Progress {
+        pub progress: f64,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub total: Option<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub message: Option<String>,
     }
 
     #[derive(Default)]
@@ -59,15 +71,6 @@ wire! {
         pub full: Option<Handle>,
     }
 
-    #[non_exhaustive]
-    pub struct ToolResult {
-        /// What the model gets.
-        pub content: Vec<Content>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub structured_content: Option<serde_json::Value>,
-        pub is_error: bool,
-    }
-
     pub struct ToolInfo {
         /// The name to call it by.
         pub name: String,
@@ -77,6 +80,26 @@ wire! {
         pub description: String,
         #[schema(value_type = Object)]
         pub input_schema: JsonObject,
+        pub source: String,
+        pub source_name: String,
+        /// Its calls show an MCP App.
+        pub has_app: bool,
+        /// Where a person can open its app, by running it with no arguments.
+        pub entrypoints: Vec<Entrypoint>,
+        /// False if only people and apps can call it.
+        pub for_model: bool,
+    }
+
+    /// What a person has chosen for one thread. In a change, null removes a choice.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Switches {
+        /// By id. False hides all of a source's tools from the agent.
+        pub sources: BTreeMap<String, Option<bool>>,
+        /// By real name. False hides the tool from the agent.
+        pub tools: BTreeMap<String, Option<bool>>,
+        /// By a source's id: whether its apps may call it. With no choice, their first call asks.
+        pub app_calls: BTreeMap<String, Option<bool>>,
     }
 
     pub struct ToolList {
@@ -94,7 +117,7 @@ wire! {
     /// The gateway's record of one call.
     pub struct CallRecord {
         pub id: String,
-        /// `agent:<id>` or `user:<id>`.
+        /// `agent:<id>`, `user:<id>` or `app:<view id>`.
         pub caller: String,
         pub tool: String,
         #[serde(flatten)]
@@ -143,15 +166,6 @@ wire_enum! {
         Unknown,
     }
 
-    #[serde(tag = "type")]
-    #[non_exhaustive]
-    pub enum Content {
-        Text { text: String },
-        /// `data` is base64.
-        #[serde(rename_all = "camelCase")]
-        Image { mime_type: String, data: String },
-    }
-
     /// The rule that decided a call.
     #[derive(Copy, Eq)]
     pub enum Basis {
@@ -160,34 +174,21 @@ wire_enum! {
         BuiltIn,
         ReadOnly,
         Asked,
+        /// The person's answer for all calls of this source's apps in the thread.
+        Thread,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Entrypoint {
+        /// In a new thread.
+        Global,
+        /// In the open thread.
+        Thread,
     }
 }
 
 impl CallState {
     pub fn is_final(self) -> bool {
         !matches!(self, Self::Streaming | Self::Pending | Self::Waiting | Self::Running)
-    }
-}
-
-impl ToolResult {
-    pub fn new(content: Vec<Content>, is_error: bool) -> Self {
-        Self { content, structured_content: None, is_error }
-    }
-
-    pub fn text(text: impl Into<String>) -> Self {
-        Self::new(vec![Content::Text { text: text.into() }], false)
-    }
-
-    pub fn error(text: impl Into<String>) -> Self {
-        Self { is_error: true, ..Self::text(text) }
-    }
-
-    /// The text content, one block to a line.
-    pub fn joined_text(&self) -> String {
-        let texts = self.content.iter().filter_map(|content| match content {
-            Content::Text { text } => Some(text.as_str()),
-            Content::Image { .. } => None,
-        });
-        texts.collect::<Vec<_>>().join("\n")
     }
 }

@@ -5,9 +5,9 @@ use std::{fs::File, io::ErrorKind, net::SocketAddr, path::PathBuf, sync::Arc, ti
 use anyhow::{Context, anyhow, bail};
 use axum::serve::ListenerExt;
 use sidelight_agents::{AgentFactory, Registry};
-use sidelight_gateway::{Gateway, ToolSource};
+use sidelight_gateway::{Gateway, SourceChanges, SourceSet, ToolSource};
 use sidelight_store::{Location, SealingKey, Store, StoreError};
-use sidelight_surfaces::{AppContext, Views};
+use sidelight_surfaces::{AppContext, AppLoader, AppRequests, OfferedTools, Views};
 use sidelight_threads::{Options, Relay, Threads};
 use tokio::{net::TcpListener, sync::watch, task::JoinHandle, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -112,13 +112,19 @@ impl Server {
             Arc::new(AppContext::new(store.clone(), relay.clone())),
         ];
         sources.extend(extensions.sources.iter().cloned());
-        let gateway = Arc::new(Gateway::new(store.clone(), config.policy, limits, sources));
+        let source_changes = SourceChanges::default();
+        let offered_tools = Arc::new(OfferedTools::new(store.clone(), relay.clone(), limits));
+        // An app's own tools come last, so that they never take the name of one of its server's.
+        let sets: Vec<Arc<dyn SourceSet>> = vec![Arc::new(sources), offered_tools.clone()];
+        let app_loader = Arc::new(AppLoader::new(store.clone(), limits));
+        let gateway = Arc::new(Gateway::new(store.clone(), config.policy, limits, sets, app_loader));
         let thread_options = Options { limits, auto_title: config.auto_title };
         let threads = Threads::start(store.clone(), agents.registry.clone(), gateway.clone(), thread_options);
 
         let site = Site::new(config.names, address);
         let running = Running { url: site.local_url(), token: random_token(), home_url: site.home_url() };
         let app = Arc::new(App {
+            app_requests: AppRequests::new(store.clone(), gateway.clone(), limits),
             auth: Auth::new(store.clone(), owner_token.clone(), running.token.clone()),
             config_file: options
                 .config
@@ -131,8 +137,10 @@ impl Server {
             agents,
             gateway,
             limits,
+            offered_tools,
             relay,
             site,
+            source_changes,
             store,
             threads,
         });

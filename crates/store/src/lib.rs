@@ -21,18 +21,20 @@ mod lock;
 mod log;
 mod people;
 mod secrets;
+mod switches;
 mod threads;
 mod values;
+mod views;
 
 use std::time::Duration;
 
-pub use blobs::StoredView;
 pub use commit::{Commit, ThreadWrites, Write};
 pub use connect::{Location, Store};
 pub use log::{LogRow, StepRow, StoredEvent};
 pub use secrets::SealingKey;
 pub use threads::{Claim, ThreadCursor};
 pub use values::{hash, new_id, now};
+pub use views::{StoredView, ViewRecord};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {

@@ -102,10 +102,15 @@ impl Store {
         Ok(rows.into_iter().map(step).collect())
     }
 
-    pub async fn calls(&self, thread_id: &str) -> Result<Vec<CallRecord>> {
-        let sql = "SELECT body, state FROM calls WHERE thread_id = $1 ORDER BY decided_at, id";
+    /// All of the thread's calls, or `only` one.
+    pub async fn calls(&self, thread_id: &str, only: Option<&str>) -> Result<Vec<CallRecord>> {
+        let sql = match only {
+            Some(_) => "SELECT body, state FROM calls WHERE thread_id = $1 AND id = $2",
+            None => "SELECT body, state FROM calls WHERE thread_id = $1 AND id <> $2 ORDER BY decided_at, id",
+        };
+        let id = without_nul(only.unwrap_or_default());
         let rows: Vec<(String, String)> =
-            on!(&self.read, |pool| sqlx::query_as(sql).bind(thread_id).fetch_all(pool).await?);
+            on!(&self.read, |pool| sqlx::query_as(sql).bind(thread_id).bind(id).fetch_all(pool).await?);
         let record = |(body, state): (String, String)| {
             Ok(CallRecord { state: from_word(state)?, ..serde_json::from_str(&body)? })
         };

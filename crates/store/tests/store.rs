@@ -212,7 +212,7 @@ async fn a_commit_can_be_repeated(store: Store, _: Location) {
     assert_eq!(store.blob("me", "a", &hash("cut")).await.unwrap().as_deref(), Some("cut"));
     assert_eq!(store.queued_parts("a", "queued").await.unwrap(), user_message("", "waits").parts);
     assert!(store.queued_parts("a", "withdrawn").await.unwrap().is_empty());
-    let calls = store.calls("a").await.unwrap();
+    let calls = store.calls("a", None).await.unwrap();
     assert_eq!((calls.len(), calls[0].state), (1, CallState::Done));
     assert_eq!(calls[0].arguments.arguments.keys().collect::<Vec<_>>(), ["z", "a"]);
 }
@@ -223,12 +223,12 @@ async fn deleting_leaves_nothing_of_a_thread(store: Store, _: Location) {
     let shared = store.put_blob("gone", "<p>\0shared").await.unwrap();
     assert_eq!(store.put_blob("kept", "<p>\0shared").await.unwrap(), shared);
     let private = store.put_blob("gone", "<p>private").await.unwrap();
-    let view = ViewRef { id: "view".into(), title: "\0".into(), height: None, url: None };
-    store.put_view("gone", &view, Some(&private)).await.unwrap();
+    let view = ViewRef { id: "view".into(), title: "\0".into(), height: None, url: None, app: None };
+    store.put_view("gone", &view, Some(&private), None).await.unwrap();
     assert_eq!(store.views("gone").await.unwrap(), std::slice::from_ref(&view));
     assert_eq!(
         store.view("me", "gone", "view").await.unwrap(),
-        Some(StoredView { view, html: Some("<p>private".into()) })
+        Some(StoredView { view, html: Some("<p>private".into()), manifest: None })
     );
     for (owner, thread) in [("you", "gone"), ("me", "kept")] {
         assert!(store.view(owner, thread, "view").await.unwrap().is_none());
@@ -237,12 +237,12 @@ async fn deleting_leaves_nothing_of_a_thread(store: Store, _: Location) {
 
     commit(&store, 2, &[writes("gone", 1, vec![Write::Fragment(event(3)), Write::Delete])]).await;
     assert_eq!(store.journal_rows().await.unwrap(), [format!("kept\t1\t{}\n", event(1).json)]);
-    assert!(log(&store, "gone").await.is_empty() && store.calls("gone").await.unwrap().is_empty());
+    assert!(log(&store, "gone").await.is_empty() && store.calls("gone", None).await.unwrap().is_empty());
     assert!(store.steps("gone").await.unwrap().is_empty() && store.views("gone").await.unwrap().is_empty());
     assert_eq!(store.blob("me", "kept", &shared.hash).await.unwrap().as_deref(), Some("<p>\0shared"));
     // A view finds its HTML by hash alone, which shows whether the body itself is gone.
-    let probe = ViewRef { id: "probe".into(), title: String::new(), height: None, url: None };
-    store.put_view("kept", &probe, Some(&private)).await.unwrap();
+    let probe = ViewRef { id: "probe".into(), title: String::new(), height: None, url: None, app: None };
+    store.put_view("kept", &probe, Some(&private), None).await.unwrap();
     assert_eq!(store.view("me", "kept", "probe").await.unwrap().unwrap().html, None);
 }
 
@@ -257,7 +257,7 @@ async fn what_belongs_to_a_person_is_theirs(store: Store, _: Location) {
     assert_eq!(store.session_owner("live").await.unwrap(), None);
 
     for views in [true, false] {
-        store.put_settings("me", &Settings { views }).await.unwrap();
+        store.put_settings("me", &Settings { views, ..Settings::default() }).await.unwrap();
     }
     assert!(!store.settings("me").await.unwrap().views && store.settings("you").await.unwrap().views);
 

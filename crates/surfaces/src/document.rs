@@ -1,6 +1,9 @@
 //! The documents that frames load, each with the policy that confines it.
 
+use sidelight_protocol::AppManifest;
 use sidelight_store::{StoredView, new_id};
+
+use crate::apps::csp;
 
 const HEAD: &str =
     r#"<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#;
@@ -10,6 +13,7 @@ const NO_NETWORK: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src
 /// What the host puts into frames, from the web build.
 pub struct FrameAssets {
     pub inject_script: String,
+    pub app_script: String,
     pub preview_script: String,
     pub tokens_css: String,
     pub shell_css: String,
@@ -20,14 +24,16 @@ pub struct Document {
     /// Without `sandbox` and `frame-ancestors`, which depend on where it is served.
     pub content_security_policy: String,
     /// Closes what CSP cannot: navigation, preconnect and WebRTC. Absent where the page is to load another site.
-    pub connection_allowlist: Option<&'static str>,
+    pub connection_allowlist: Option<String>,
 }
 
 impl Document {
     pub fn view(assets: &FrameAssets, stored: &StoredView) -> Self {
-        match (&stored.html, &stored.view.url) {
+        let html = stored.html.as_deref().unwrap_or_default().trim_start_matches('\u{feff}');
+        match (&stored.manifest, &stored.view.url) {
+            (Some(manifest), _) => Self::app(assets, html, manifest),
             (None, Some(url)) => Self::wrapper(url, &stored.view.title),
-            (html, _) => Self::page(assets, html.as_deref().unwrap_or_default()),
+            (None, None) => Self::page(assets, html),
         }
     }
 
@@ -40,14 +46,13 @@ impl Document {
                 r#"{HEAD}<style>{tokens_css}{shell_css}</style><script nonce="{nonce}">{preview_script}</script>"#
             ),
             content_security_policy: format!("{NO_NETWORK}; script-src 'nonce-{nonce}'"),
-            connection_allowlist: Some("()"),
+            connection_allowlist: Some("()".into()),
         }
     }
 
     /// The host's part comes first even in a whole document: parsers skip a second doctype and merge a late `<html>`.
     fn page(assets: &FrameAssets, html: &str) -> Self {
         let FrameAssets { inject_script, tokens_css, shell_css, .. } = assets;
-        let html = html.trim_start_matches('\u{feff}');
         let shell_css = if is_whole_document(html) { "" } else { shell_css };
         let lines: usize = [tokens_css, shell_css, inject_script].iter().map(|text| text.matches('\n').count()).sum();
         Self {
@@ -57,7 +62,18 @@ impl Document {
             content_security_policy: format!(
                 "{NO_NETWORK}; script-src 'unsafe-inline' 'unsafe-eval' blob:; worker-src blob:"
             ),
-            connection_allowlist: Some("()"),
+            connection_allowlist: Some("()".into()),
+        }
+    }
+
+    /// An app brings its own styles, and gets the host's through its handshake.
+    fn app(assets: &FrameAssets, html: &str, manifest: &AppManifest) -> Self {
+        let script = &assets.app_script;
+        let lines = script.matches('\n').count();
+        Self {
+            html: format!(r#"{HEAD}<script data-lines-before="{lines}">{script}</script>{html}"#),
+            content_security_policy: csp::content_security_policy(&manifest.csp),
+            connection_allowlist: Some(csp::connection_allowlist(&manifest.csp)),
         }
     }
 
@@ -91,12 +107,12 @@ mod tests {
     fn assets() -> FrameAssets {
         let [inject_script, preview_script, tokens_css, shell_css] =
             ["a\nb\n", "p", ":root{}\n", "shell{}\n"].map(String::from);
-        FrameAssets { inject_script, preview_script, tokens_css, shell_css }
+        FrameAssets { inject_script, app_script: String::new(), preview_script, tokens_css, shell_css }
     }
 
     #[test]
     fn only_a_fragment_gets_the_shell() {
-        for whole in ["<!DOCTYPE html><p>", "\u{feff}\n<!-- made --> <HTML lang=en>", "<html>"] {
+        for whole in ["<!DOCTYPE html><p>", "\n<!-- made --> <HTML lang=en>", "<html>"] {
             assert!(!Document::page(&assets(), whole).html.contains("shell{}"), "{whole}");
         }
         for fragment in ["<p>é", "<html-card>", "é", "<!-- open"] {

@@ -2,10 +2,12 @@
 //!
 //! This crate knows no HTTP routes, no agent and no MCP connection.
 
+mod apps;
 mod context;
 mod document;
 mod views;
 
+pub use apps::{AppLoader, AppRequest, AppRequests, OfferedTools};
 pub use context::AppContext;
 pub use document::{Document, FrameAssets};
 pub use views::Views;

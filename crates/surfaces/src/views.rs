@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use sidelight_gateway::{BUILT_IN_SOURCE, ToolDefinition, ToolSource};
+use sidelight_gateway::{BUILT_IN_SOURCE, NoResult, ToolDefinition, ToolSource};
 use sidelight_protocol::{JsonObject, Limits, TabReply, TabRequest, ToolResult, ViewRef};
 use sidelight_store::{Store, new_id, patiently};
 use sidelight_threads::{Call, Relay, Result, Scope};
@@ -56,8 +56,9 @@ impl Views {
             title: text(arguments, "title").unwrap_or("View").trim().to_owned(),
             height: height.map(|height| (height as u32).clamp(*HEIGHTS.start(), *HEIGHTS.end())),
             url,
+            app: None,
         };
-        patiently(|| self.store.put_view(call.thread_id(), &view, html.as_ref())).await?;
+        patiently(|| self.store.put_view(call.thread_id(), &view, html.as_ref(), None)).await?;
         call.show(view.clone()).await?;
 
         let id = &view.id;
@@ -74,6 +75,7 @@ impl Views {
         let request = TabRequest::AwaitView { view_id: id.clone() };
         let report = match self.relay.query(call.owner(), call.thread_id(), request, LOAD_DEADLINE).await {
             Ok(TabReply::Surfaces { reports }) => reports.into_iter().find(|report| report.view_id == *id),
+            Ok(_) => None,
             Err(why) => {
                 return Ok(ToolResult::text(format!(
                     "View {id} is in the thread. It was not checked for errors: {why}."
@@ -119,11 +121,11 @@ impl ToolSource for Views {
         body(arguments, self.limits.view_bytes).map(drop)
     }
 
-    async fn call(&self, _tool: &str, call: &Call) -> ToolResult {
-        match body(call.arguments(), self.limits.view_bytes) {
+    async fn call(&self, _tool: &str, call: &Call) -> std::result::Result<ToolResult, NoResult> {
+        Ok(match body(call.arguments(), self.limits.view_bytes) {
             Ok(body) => self.show(call, body).await.unwrap_or_else(|error| ToolResult::error(error.to_string())),
             Err(why) => ToolResult::error(why),
-        }
+        })
     }
 }
 

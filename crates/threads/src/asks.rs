@@ -3,12 +3,14 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use serde_json::Value;
-use sidelight_protocol::{ApprovalAnswer, Ask, AskOutcome, Change, Decision, Question};
+use sidelight_protocol::{
+    Action, ActionAnswer, ApprovalAnswer, Ask, AskOutcome, Change, Decision, JsonObject, Question,
+};
 use sidelight_store::{Write, new_id, now};
 use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::{LiveThread, Result, ThreadError, live::State};
+use crate::{LiveThread, Result, ThreadError, clip, live::State};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -69,14 +71,21 @@ impl State {
 }
 
 impl LiveThread {
-    pub(crate) fn open_ask(self: &Arc<Self>, state: &mut State, question: Question) -> Pending {
+    pub(crate) fn open_ask(
+        self: &Arc<Self>,
+        state: &mut State,
+        question: Question,
+        view_id: Option<String>,
+    ) -> (String, Pending) {
         let created_at = now();
         let lifetime = i64::try_from(self.services.options.limits.ask_seconds).unwrap_or(i64::MAX).saturating_mul(1000);
-        let ask = Ask { id: new_id("ask"), created_at, expires_at: created_at.saturating_add(lifetime), question };
+        let id = new_id("ask");
+        let ask =
+            Ask { id: id.clone(), created_at, expires_at: created_at.saturating_add(lifetime), view_id, question };
         let pending = self.await_answer(state, &ask);
         state.log.write(Write::AskOpened(Box::new(ask.clone())));
         state.log.append(Change::AskOpened { ask: Box::new(ask) });
-        pending
+        (id, pending)
     }
 
     pub(crate) fn inherit_asks(self: &Arc<Self>, state: &mut State) {
@@ -129,6 +138,32 @@ fn judge(question: &Question, answer: &Value) -> Result<AskOutcome> {
                 "An approval is answered with {{\"decision\": \"allow\"}} or {{\"decision\": \"deny\"}}: {error}."
             ))),
         },
+        Question::Form(form) => judge_action(answer, Some(&form.schema)),
+        Question::Url(_) => judge_action(answer, None),
         _ => Err(ThreadError::Invalid("This kind of ask cannot be answered here.".into())),
+    }
+}
+
+fn judge_action(answer: &Value, schema: Option<&JsonObject>) -> Result<AskOutcome> {
+    let ActionAnswer { action, content } = serde_json::from_value(answer.clone()).map_err(|error| {
+        ThreadError::Invalid(format!("This ask is answered with an action: accept, decline or cancel: {error}."))
+    })?;
+    match action {
+        Action::Decline => return Ok(AskOutcome::Denied),
+        Action::Cancel => return Ok(AskOutcome::Cancelled),
+        Action::Accept => {}
+    }
+    // A schema that cannot be read is its server's mistake, and must not make the form impossible to send.
+    let validator = schema.and_then(|schema| {
+        jsonschema::options().should_validate_formats(true).build(&Value::Object(schema.clone())).ok()
+    });
+    let content = Value::Object(content.unwrap_or_default());
+    match validator.as_ref().and_then(|validator| validator.iter_errors(&content).next()) {
+        Some(error) => {
+            let place = error.instance_path().to_string();
+            let why = error.masked_with(place.strip_prefix('/').unwrap_or("the form")).to_string();
+            Err(ThreadError::Invalid(format!("The form cannot be sent: {}.", clip(&why, 300))))
+        }
+        None => Ok(AskOutcome::Answered),
     }
 }

@@ -37,26 +37,31 @@ impl LiveThread {
         Ok(arguments)
     }
 
-    /// Returns the outcome as it was stored, which is an error if the result was too large.
-    pub(crate) async fn store_result(&self, mut outcome: CallOutcome) -> Result<(CallOutcome, ResultSummary)> {
+    /// The outcome, or an error in its place if the result is too large; and that result as JSON.
+    pub(crate) fn within_limits(&self, outcome: CallOutcome) -> (CallOutcome, String) {
         let limits = &self.services.options.limits;
-        let mut json = to_json(&outcome.result);
+        let ToolResult { structured_content, meta, .. } = &outcome.result;
+        let json = to_json(&outcome.result);
         let excess = if json.len() > limits.result_bytes {
-            Some(format!("has more than {} bytes (limits.result_bytes)", limits.result_bytes))
-        } else if outcome.result.structured_content.as_ref().is_some_and(|value| json_depth(value) > limits.json_depth)
-        {
-            Some(format!("nests more than {} levels (limits.json_depth)", limits.json_depth))
+            format!("has more than {} bytes (limits.result_bytes)", limits.result_bytes)
+        } else if [structured_content, meta].into_iter().flatten().any(|value| json_depth(value) > limits.json_depth) {
+            format!("nests more than {} levels (limits.json_depth)", limits.json_depth)
         } else {
-            None
+            return (outcome, json);
         };
-        if let Some(excess) = excess {
-            let text = format!("The tool ran, but its result was not kept: it {excess}.");
-            outcome = CallOutcome { state: CallState::Failed, result: ToolResult::error(text) };
-            json = to_json(&outcome.result);
-        }
+        let result = ToolResult::error(format!("The tool ran, but its result was not kept: it {excess}."));
+        let json = to_json(&result);
+        (CallOutcome { state: CallState::Failed, result }, json)
+    }
+
+    /// Returns the outcome as it was stored.
+    pub(crate) async fn store_result(&self, outcome: CallOutcome) -> Result<(CallOutcome, ResultSummary)> {
+        let limits = &self.services.options.limits;
+        let (outcome, json) = self.within_limits(outcome);
         let text =
             clip(&outcome.result.joined_text(), INLINE_RESULT_CHARS.min(limits.result_chars_for_model)).to_owned();
         let is_whole = outcome.result.structured_content.is_none()
+            && outcome.result.meta.is_none()
             && matches!(&outcome.result.content[..], [Content::Text { text: all }] if *all == text);
         let full = if is_whole { None } else { Some(self.keep(&json).await?) };
         Ok((outcome, ResultSummary { text, full }))

@@ -1,27 +1,54 @@
-//! One tool call, as the gateway and a source of tools hold it: a part that moves through its states.
+//! One tool call, as the gateway and a source of tools hold it.
+
+use std::sync::Arc;
 
 use sidelight_protocol::{
-    Approval, Arguments, Ask, AskOutcome, Basis, CallRecord, CallState, JsonObject, Question, ToolPart, ToolResult,
-    ViewRef,
+    Arguments, Basis, CallRecord, CallState, JsonObject, Progress, ToolPart, ToolResult, ViewRef,
 };
 use sidelight_store::{Write, now};
+use tokio::sync::watch;
 
-use crate::{CallOutcome, Result, Scope, Settlement, ThreadError, Turn, live::State};
+use crate::{
+    CallOutcome, LiveThread, Result, Scope, ThreadError, Turn,
+    live::{State, Ticket},
+};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Caller {
     Agent { id: String, name: String },
     Person,
+    App(AppCaller),
+}
+
+/// An MCP App, which can call only its own source.
+#[derive(Clone, Debug)]
+pub struct AppCaller {
+    pub view_id: String,
+    pub source: String,
 }
 
 pub struct Call {
-    pub(crate) turn: Turn,
+    pub(crate) place: Place,
     pub(crate) part: ToolPart,
     pub(crate) arguments: JsonObject,
+    /// How many waits for a person are under way. Any change is a sign of life.
+    pub(crate) waits: watch::Sender<usize>,
+    pub(crate) progress: watch::Sender<Option<Progress>>,
+}
+
+pub(crate) enum Place {
+    /// The call is a part of the turn's message.
+    Turn(Turn),
+    /// The call is in the record, but is no event.
+    App(Arc<LiveThread>, AppCaller),
 }
 
 impl Call {
+    pub(crate) fn new(place: Place, part: ToolPart, arguments: JsonObject) -> Self {
+        Self { place, part, arguments, waits: watch::Sender::new(0), progress: watch::Sender::new(None) }
+    }
+
     pub fn id(&self) -> &str {
         &self.part.id
     }
@@ -40,45 +67,35 @@ impl Call {
     }
 
     pub fn owner(&self) -> &str {
-        &self.turn.thread().owner
+        &self.thread().owner
     }
 
     pub fn thread_id(&self) -> &str {
-        self.turn.thread_id()
+        &self.thread().id
     }
 
     pub fn scope(&self) -> Scope {
-        self.turn.thread().scope()
+        self.thread().scope()
     }
 
     pub fn caller(&self) -> Caller {
-        let Some(id) = self.turn.agent_id() else { return Caller::Person };
-        let agent = self.turn.thread().services.agents.get(id);
-        Caller::Agent { id: id.to_owned(), name: agent.map_or_else(|| id.to_owned(), |agent| agent.name()) }
-    }
-
-    /// Waits for a person. After a restart this joins the ask that is still open, if it shows the same thing.
-    pub async fn ask(&self, approval: Approval) -> Result<Settlement> {
-        let same = |question: &Question| {
-            matches!(question, Question::Approval(old) if (&old.call_id, &old.definition_hash, &old.arguments)
-                == (&approval.call_id, &approval.definition_hash, &approval.arguments))
+        let id = match &self.place {
+            Place::App(_, app) => return Caller::App(app.clone()),
+            Place::Turn(turn) => turn.agent_id(),
         };
-        let (pending, _) = self.turn.edit(|state| {
-            Ok(state.take_inherited(same).unwrap_or_else(|| {
-                self.close_stale_ask(state);
-                state.edit_call(self.id(), |call| call.state = CallState::Waiting);
-                self.turn.thread().open_ask(state, Question::Approval(approval.clone()))
-            }))
-        })?;
-        pending.await.map_err(|_| ThreadError::Closed)
+        let Some(id) = id else { return Caller::Person };
+        let agent = self.thread().services.agents.get(id);
+        Caller::Agent { id: id.to_owned(), name: agent.map_or_else(|| id.to_owned(), |agent| agent.name()) }
     }
 
     /// Records how the call was decided. With `will_run`, the tool may run once this returns and not before,
     /// so that a crash can never hide a call that may have had an effect.
     pub async fn decide(&self, tool: &str, basis: Basis, decided_by: Option<String>, will_run: bool) -> Result<()> {
-        let caller = match self.caller() {
-            Caller::Agent { id, .. } => format!("agent:{id}"),
-            Caller::Person => format!("user:{}", self.owner()),
+        let (caller, begun) = match self.caller() {
+            Caller::Agent { id, .. } => (format!("agent:{id}"), CallState::Running),
+            Caller::Person => (format!("user:{}", self.owner()), CallState::Running),
+            // Nothing tidies up after an app's call that was cut short, so its record assumes the worst.
+            Caller::App(app) => (format!("app:{}", app.view_id), CallState::Unknown),
         };
         let record = CallRecord {
             id: self.part.id.clone(),
@@ -88,45 +105,77 @@ impl Call {
             basis,
             decided_by,
             decided_at: now(),
-            state: if will_run { CallState::Running } else { CallState::Cancelled },
+            state: if will_run { begun } else { CallState::Cancelled },
         };
-        self.turn
-            .commit(|state| {
-                self.close_stale_ask(state);
-                state.log.write(Write::Call(Box::new(record)));
-                if will_run {
-                    state
-                        .edit_call(self.id(), |call| (call.state, call.started_at) = (CallState::Running, Some(now())));
-                }
-                Ok(())
-            })
-            .await
+        self.commit(|state| {
+            self.close_stale_ask(state);
+            state.log.write(Write::Call(Box::new(record)));
+            if will_run {
+                state.edit_call(self.id(), |call| (call.state, call.started_at) = (CallState::Running, Some(now())));
+            }
+            Ok(())
+        })
+        .await
     }
 
     /// Puts a view at the place of this call.
     pub async fn show(&self, view: ViewRef) -> Result<()> {
-        self.turn.commit(|state| Ok(state.edit_call(self.id(), |call| call.view = Some(view)))).await.map(drop)
+        self.commit(|state| Ok(state.edit_call(self.id(), |call| call.view = Some(view)))).await.map(drop)
+    }
+
+    /// Shows what `make` gives, unless this call has a view already. Those who try at the same time take turns.
+    pub async fn show_once(&self, make: impl Future<Output = Option<ViewRef>>) -> Result<()> {
+        let Place::Turn(turn) = &self.place else { return Ok(()) };
+        let showing = turn.showing(self.id());
+        let _showing = showing.lock().await;
+        let needs_view = |state: &mut State| {
+            let mut calls = state.log.thread.open_message().into_iter().flat_map(|message| message.tools());
+            Ok(calls.any(|call| call.id == self.id() && call.view.is_none() && !call.state.is_final()))
+        };
+        if self.edit(needs_view)?.0
+            && let Some(view) = make.await
+            && self.edit(needs_view)?.0
+        {
+            self.show(view).await?;
+        }
+        Ok(())
     }
 
     pub(crate) async fn run(self) -> Result<ToolResult> {
-        let outcome = self.turn.thread().services.tools.call(&self).await?;
+        let outcome = tokio::select! {
+            outcome = self.thread().services.tools.call(&self) => outcome?,
+            never = self.show_progress() => match never {},
+        };
         self.finish(outcome).await
     }
 
     pub(crate) async fn finish(self, outcome: CallOutcome) -> Result<ToolResult> {
-        let thread = self.turn.thread();
+        let thread = self.thread();
         let (CallOutcome { state: end, result }, summary) = thread.store_result(outcome).await?;
-        let (finished, _) = self.turn.edit(|state| {
+        let (finished, _) = self.edit(|state| {
             self.close_stale_ask(state);
             state.end_call(self.id(), end, summary).ok_or(ThreadError::NotFound("call in this turn"))
         })?;
         Ok(thread.services.tools.for_model(&finished, result))
     }
 
-    /// An ask from before a restart loses its meaning if the tool or the policy has changed since.
-    fn close_stale_ask(&self, state: &mut State) {
-        let is_mine =
-            |ask: &Ask| matches!(&ask.question, Question::Approval(approval) if approval.call_id == self.id());
-        state.close_asks(is_mine, &Settlement::unanswered(AskOutcome::Unavailable));
+    pub(crate) fn thread(&self) -> &Arc<LiveThread> {
+        match &self.place {
+            Place::Turn(turn) => turn.thread(),
+            Place::App(thread, _) => thread,
+        }
+    }
+
+    pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<(T, Ticket)> {
+        match &self.place {
+            Place::Turn(turn) => turn.edit(change),
+            Place::App(thread, _) => thread.edit(change),
+        }
+    }
+
+    async fn commit<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+        let (value, ticket) = self.edit(change)?;
+        self.thread().stored(ticket).await?;
+        Ok(value)
     }
 }

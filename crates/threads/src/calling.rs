@@ -1,9 +1,9 @@
 //! Running the calls of one step, side by side.
 
 use futures::future::try_join_all;
-use sidelight_protocol::{CallState, JsonObject, Problem, ToolResult, json_depth};
+use sidelight_protocol::{CallState, JsonObject, Problem, ToolPart, ToolResult, json_depth};
 
-use crate::{Call, CallOutcome, Result, ThreadError, ToolRequest, Turn, parts::new_part};
+use crate::{Call, CallOutcome, Result, ThreadError, ToolRequest, Turn, call::Place, parts::new_part};
 
 impl Turn {
     /// Runs the calls at the same time, and returns their results in order. After an error, return it from `run`.
@@ -13,7 +13,10 @@ impl Turn {
             // All become pending together, so that a restart finds the whole step or none of it.
             self.edit(|state| {
                 for (call, _) in calls.iter().filter(|(_, refusal)| refusal.is_none()) {
-                    let streaming = state.edit_call(call.id(), |part| std::mem::replace(part, call.part.clone()).state);
+                    let streaming = state.edit_call(call.id(), |part| {
+                        let prepared = ToolPart { view: part.view.take(), ..call.part.clone() };
+                        std::mem::replace(part, prepared).state
+                    });
                     if streaming != Some(CallState::Streaming) {
                         return Err(ThreadError::Invalid(format!("The agent did not start the call {}.", call.id())));
                     }
@@ -40,9 +43,22 @@ impl Turn {
         })?;
         let runs = parts.into_iter().map(|part| async {
             let arguments = self.thread().load_arguments(&part.arguments).await?;
-            Call { turn: self.clone(), part, arguments }.run().await
+            Call::new(Place::Turn(self.clone()), part, arguments).run().await
         });
         self.unwatched(try_join_all(runs)).await.map(drop)
+    }
+
+    /// Lets the gateway begin on a call whose arguments are still to come.
+    pub(crate) fn foresee(&self, part: ToolPart) {
+        let turn = self.clone();
+        tokio::spawn(async move {
+            let call = Call::new(Place::Turn(turn.clone()), part, JsonObject::new());
+            tokio::select! {
+                // The call itself meets any error again.
+                _ = turn.thread().services.tools.foresee(&call) => {}
+                () = turn.ended() => {}
+            }
+        });
     }
 
     /// The call, and why it must not run if its arguments are unusable.
@@ -57,6 +73,6 @@ impl Turn {
             Ok(arguments) => (self.thread().describe_call(&mut part, arguments).await?, None),
             Err(why) => (JsonObject::new(), Some(why)),
         };
-        Ok((Call { turn: self.clone(), part, arguments }, refusal))
+        Ok((Call::new(Place::Turn(self.clone()), part, arguments), refusal))
     }
 }

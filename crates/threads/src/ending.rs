@@ -54,7 +54,7 @@ impl LiveThread {
         let unfinished: Vec<(String, CallState)> = unfinished.map(|call| (call.id.clone(), call.state)).collect();
 
         let outcome = if stop.is_by_person() { AskOutcome::Cancelled } else { AskOutcome::Interrupted };
-        state.close_asks(|_| true, &Settlement::unanswered(outcome));
+        state.close_asks(|ask| ask.view_id.is_none(), &Settlement::unanswered(outcome));
         state.asks.inherited.clear();
         for (call_id, was) in unfinished {
             let (end, text) = abandoned(was, stop.cause());

@@ -66,7 +66,9 @@ impl LiveThread {
     fn enqueue(self: &Arc<Self>, state: &mut State, message: Message) -> Result<()> {
         let thread = &state.log.thread;
         let limit = self.services.options.limits.queued_messages;
-        let must_wait = state.log.is_busy() || self.services.stopping.load(Ordering::Relaxed);
+        let must_wait = thread.open_message().is_some()
+            || !thread.queued.is_empty()
+            || self.services.stopping.load(Ordering::Relaxed);
         if must_wait && thread.queued.len() >= limit {
             let message = format!("At most {limit} messages can wait in a thread (limits.queued_messages).");
             return Err(ThreadError::OverLimit(message));

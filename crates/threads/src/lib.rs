@@ -1,9 +1,12 @@
 //! Threads, turns and asks. This crate knows no HTTP, no model vendor and no tool source.
 
 mod agent;
+mod app_calls;
 mod asks;
 mod bodies;
 mod call;
+mod call_asks;
+mod call_clock;
 mod calling;
 mod ending;
 mod follow;
@@ -23,10 +26,10 @@ mod writer;
 
 pub use agent::{Agent, Agents, Exchange, PastCall, Step, ToolRequest, ToolSpec};
 pub use asks::{Answer, Settlement};
-pub use call::{Call, Caller};
+pub use call::{AppCaller, Call, Caller};
 pub use follow::PAGE_MESSAGES;
 pub use live::LiveThread;
-pub use relay::{Delivery, Relay, RelayError, Tab};
+pub use relay::{Delivery, Offer, Relay, RelayError, Tab};
 pub use threads::{ListChange, Options, Threads};
 pub use tools::{CallOutcome, Resolved, Scope, Tools};
 pub use turn::Turn;

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use sidelight_protocol::{CallRecord, Change, Seq};
+use sidelight_protocol::{Change, Seq};
 use sidelight_store::{StoredEvent, Write};
 use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
@@ -106,11 +106,6 @@ impl LiveThread {
             Ok(())
         })
         .await
-    }
-
-    /// The gateway's record of this thread's calls.
-    pub async fn calls(&self) -> Result<Vec<CallRecord>> {
-        Ok(self.services.store.calls(&self.id).await?)
     }
 
     /// Makes changes that will be stored together or not at all.

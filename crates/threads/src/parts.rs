@@ -29,7 +29,7 @@ impl State {
     pub(crate) fn end_call(&mut self, call_id: &str, state: CallState, result: ResultSummary) -> Option<ToolPart> {
         let mut long_arguments = None;
         let finished = self.edit_call(call_id, |call| {
-            (call.state, call.ended_at, call.result) = (state, Some(now()), Some(result));
+            (call.state, call.ended_at, call.result, call.progress) = (state, Some(now()), Some(result), None);
             if let Some(text) =
                 call.partial_arguments.take_if(|text| clip(text, CUT_ARGUMENTS_CHARS).len() < text.len())
             {
@@ -61,5 +61,6 @@ pub(crate) fn new_part(id: String, name: &str, state: CallState) -> ToolPart {
         ended_at: None,
         result: None,
         view: None,
+        progress: None,
     }
 }

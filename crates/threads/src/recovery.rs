@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use sidelight_protocol::{CallState, Message, Thread};
+use sidelight_protocol::{AskOutcome, CallState, Message, Thread};
 
-use crate::{LiveThread, Result, ending::Stop, runner::Plan};
+use crate::{LiveThread, Result, Settlement, ending::Stop, runner::Plan};
 
 impl LiveThread {
     /// A turn keeps its thread in memory, so a thread that loads with an open message has lost its turn.
     pub(crate) fn recover(self: &Arc<Self>) -> Result<()> {
         self.edit(|state| {
+            state.close_asks(|ask| ask.view_id.is_some(), &Settlement::unanswered(AskOutcome::Interrupted));
             if let Some(open) = self.parked_message(&state.log.thread).cloned() {
                 self.inherit_asks(state);
                 self.launch(state, &open, Plan::default());
@@ -34,6 +35,6 @@ impl LiveThread {
         let in_flight = open.tools().any(|call| matches!(call.state, CallState::Streaming | CallState::Running));
         let can_go_on =
             open.agent.as_ref().is_none_or(|id| self.services.agents.get(id).is_some_and(|agent| agent.resumes()));
-        (!thread.asks.is_empty() && !in_flight && can_go_on).then_some(open)
+        (thread.asks.iter().any(|ask| ask.view_id.is_none()) && !in_flight && can_go_on).then_some(open)
     }
 }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use serde_json::Value;
 use sidelight_protocol::{TabReply, TabRequest};
 use tokio::{
     sync::{Notify, mpsc, oneshot},
@@ -17,6 +18,7 @@ use tokio::{
 const ARRIVAL_GRACE: Duration = Duration::from_secs(1);
 const TABS_TRIED: usize = 3;
 const REQUESTS_PER_TAB: usize = 128;
+const OFFERS_PER_TAB: usize = 64;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum RelayError {
@@ -30,6 +32,18 @@ pub struct Delivery {
     pub thread_id: String,
     pub request: TabRequest,
     pub reply: oneshot::Sender<TabReply>,
+}
+
+/// The tools that a mounted surface offers. They end with its frame, and are never stored.
+#[derive(Debug)]
+pub struct Offer {
+    pub thread_id: String,
+    pub view_id: String,
+    pub source: String,
+    pub source_name: String,
+    pub pinned: bool,
+    /// As MCP lists them.
+    pub tools: Vec<Value>,
 }
 
 #[derive(Clone, Default)]
@@ -52,6 +66,8 @@ struct Entry {
     owner: String,
     threads: HashSet<String>,
     used: u64,
+    /// The latest first.
+    offers: Vec<Arc<Offer>>,
     deliveries: mpsc::Sender<Delivery>,
 }
 
@@ -68,7 +84,8 @@ impl Relay {
         tabs.counter += 1;
         let id = tabs.counter;
         // Connecting is not use: a forgotten tab reconnects too.
-        tabs.by_id.insert(id, Entry { owner: owner.to_owned(), threads: HashSet::new(), used: 0, deliveries });
+        let entry = Entry { owner: owner.to_owned(), threads: HashSet::new(), used: 0, offers: Vec::new(), deliveries };
+        tabs.by_id.insert(id, entry);
         (Tab { relay: self.clone(), id }, receiver)
     }
 
@@ -93,22 +110,50 @@ impl Relay {
         Err(failure)
     }
 
+    /// Those of the tab used last come first, and within a tab the latest.
+    pub fn offers(&self, owner: &str, thread_id: &str) -> Vec<Arc<Offer>> {
+        let tabs = self.0.tabs.lock();
+        let offers = tabs.showing(owner, thread_id).into_iter().flat_map(|tab| &tab.offers);
+        offers.filter(|offer| offer.thread_id == thread_id).cloned().collect()
+    }
+
+    /// Sends `request` once, to the tab used last in which this surface offers tools. The caller sets the deadline.
+    /// After [`RelayError::NoAnswer`] it may have been carried out.
+    pub async fn call(&self, owner: &str, offer: &Offer, request: TabRequest) -> Result<TabReply, RelayError> {
+        let (reply, replied) = oneshot::channel();
+        {
+            let tabs = self.0.tabs.lock();
+            let mut showing = tabs.showing(owner, &offer.thread_id).into_iter();
+            let tab = showing.find(|tab| tab.offers.iter().any(|other| other.view_id == offer.view_id));
+            let delivery = Delivery { thread_id: offer.thread_id.clone(), request, reply };
+            tab.and_then(|tab| tab.deliveries.try_send(delivery).ok()).ok_or(RelayError::NoTab)?;
+        }
+        replied.await.map_err(|_| RelayError::NoAnswer)
+    }
+
     /// Returns nothing at once if the owner has no tab at all.
     async fn await_tabs(&self, owner: &str, thread_id: &str) -> Vec<mpsc::Sender<Delivery>> {
         loop {
             let arrival = self.0.arrivals.notified();
             {
                 let tabs = self.0.tabs.lock();
-                let mut owned = tabs.by_id.iter().filter(|(_, tab)| tab.owner == owner).peekable();
-                let has_any = owned.peek().is_some();
-                let mut showing: Vec<_> = owned.filter(|(_, tab)| tab.threads.contains(thread_id)).collect();
-                if !has_any || !showing.is_empty() {
-                    showing.sort_by_key(|(id, tab)| std::cmp::Reverse((tab.used, **id)));
-                    return showing.iter().take(TABS_TRIED).map(|(_, tab)| tab.deliveries.clone()).collect();
+                let showing = tabs.showing(owner, thread_id);
+                if !showing.is_empty() || tabs.by_id.values().all(|tab| tab.owner != owner) {
+                    return showing.iter().take(TABS_TRIED).map(|tab| tab.deliveries.clone()).collect();
                 }
             }
             arrival.await;
         }
+    }
+}
+
+impl Tabs {
+    /// The one used last first.
+    fn showing(&self, owner: &str, thread_id: &str) -> Vec<&Entry> {
+        let mut showing: Vec<_> =
+            self.by_id.iter().filter(|(_, tab)| tab.owner == owner && tab.threads.contains(thread_id)).collect();
+        showing.sort_by_key(|(id, tab)| std::cmp::Reverse((tab.used, **id)));
+        showing.into_iter().map(|(_, tab)| tab).collect()
     }
 }
 
@@ -119,7 +164,21 @@ impl Tab {
     }
 
     pub fn hide(&self, thread_id: &str) {
-        self.edit(|tab, _| tab.threads.remove(thread_id));
+        self.edit(|tab, _| {
+            tab.threads.remove(thread_id);
+            tab.offers.retain(|offer| offer.thread_id != thread_id);
+        });
+    }
+
+    /// Replaces what that surface offered before.
+    pub fn offer(&self, offer: Offer) {
+        self.edit(|tab, _| {
+            tab.offers.retain(|old| old.view_id != offer.view_id);
+            if !offer.tools.is_empty() {
+                tab.offers.insert(0, Arc::new(offer));
+                tab.offers.truncate(OFFERS_PER_TAB);
+            }
+        });
     }
 
     pub fn mark_used(&self) {

@@ -10,6 +10,11 @@ pub trait Tools: Send + Sync {
     /// The tools that a model is told of, sorted.
     async fn specs(&self, scope: &Scope) -> Vec<ToolSpec>;
 
+    /// An agent has named a tool, and is writing its arguments. `call` has none.
+    async fn foresee(&self, _call: &Call) -> Result<()> {
+        Ok(())
+    }
+
     /// What a call really refers to.
     async fn resolve(&self, scope: &Scope, name: &str, arguments: JsonObject) -> Resolved;
 

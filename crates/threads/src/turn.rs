@@ -33,6 +33,8 @@ struct Inner {
     halt: SetOnce<Stop>,
     ended: SetOnce<()>,
     progress: Mutex<Progress>,
+    /// By call: held while its view is made.
+    showing: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 struct Progress {
@@ -87,9 +89,9 @@ impl Turn {
     pub fn start_call(&self, name: &str) -> String {
         let call_id = new_id("call");
         self.heard(|progress| progress.needs_new_part = false);
-        let part = Part::Tool(Box::new(new_part(call_id.clone(), name, CallState::Streaming)));
+        let part = new_part(call_id.clone(), name, CallState::Streaming);
         let calls = self.edit(|state| {
-            state.push_part(part);
+            state.push_part(Part::Tool(Box::new(part.clone())));
             Ok(state.log.thread.open_message().map_or(0, |message| message.tools().count()))
         });
         let limit = self.limits().calls_per_turn;
@@ -97,6 +99,8 @@ impl Turn {
             self.pass_limit(format!(
                 "A turn can make at most {limit} tool calls (limits.calls_per_turn). Send a message to go on."
             ));
+        } else {
+            self.foresee(part);
         }
         call_id
     }
@@ -210,6 +214,7 @@ impl Turn {
             halt: SetOnce::new(),
             ended: SetOnce::new(),
             progress: Mutex::new(progress),
+            showing: Mutex::default(),
         }))
     }
 
@@ -238,10 +243,8 @@ impl Turn {
         })
     }
 
-    pub(crate) async fn commit<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
-        let (value, ticket) = self.edit(change)?;
-        self.0.thread.stored(ticket).await?;
-        Ok(value)
+    pub(crate) fn showing(&self, call_id: &str) -> Arc<tokio::sync::Mutex<()>> {
+        self.0.showing.lock().entry(call_id.to_owned()).or_default().clone()
     }
 
     /// The first reason counts.

@@ -55,7 +55,7 @@ impl Tools for Puppet {
     async fn call(&self, call: &Call) -> Result<CallOutcome> {
         let approval = json!({"callId": call.id(), "summary": "", "tool": "", "description": "", "definitionHash": "",
             "requester": "", "canRemember": false, "arguments": {}});
-        call.ask(serde_json::from_value(approval).unwrap()).await?;
+        call.ask(sidelight_protocol::Question::Approval(serde_json::from_value(approval).unwrap())).await?;
         Ok(CallOutcome { state: CallState::Done, result: ToolResult::text("ran") })
     }
 

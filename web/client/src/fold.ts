@@ -19,7 +19,7 @@ function apply(thread: Thread, change: Change): Thread {
     case "message.added":
       return add(thread, change.message);
     case "turn.started":
-      return { ...add(thread, change.message), status: "running" };
+      return settleStatus(add(thread, change.message));
     case "text.delta":
       return editParts(thread, change.messageId, (parts) => extend(parts, "text", change.text));
     case "reasoning.delta":

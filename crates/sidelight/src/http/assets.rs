@@ -30,6 +30,7 @@ fn text(path: &str) -> Result<String> {
 pub(super) fn for_frames() -> Result<FrameAssets> {
     Ok(FrameAssets {
         inject_script: text("frames/inject.js")?,
+        app_script: text("frames/app.js")?,
         preview_script: text("frames/preview.js")?,
         tokens_css: text("frames/tokens.css")?,
         shell_css: text("frames/shell.css")?,

@@ -6,8 +6,8 @@ use axum::{
     response::{AppendHeaders, Html, IntoResponse},
 };
 use serde::{Deserialize, Serialize};
-use sidelight_protocol::{Frame, FrameRequest, Timestamp};
-use sidelight_store::{new_id, now};
+use sidelight_protocol::{AppLaunch, Frame, FrameRequest, Timestamp};
+use sidelight_store::{ViewRecord, hash, new_id, now};
 use sidelight_surfaces::Document;
 
 use super::{
@@ -34,7 +34,7 @@ struct Ticket {
     expires_at: Timestamp,
 }
 
-/// Get a short-lived URL for a view or a preview
+/// Get a short-lived URL for a view, an app or a preview
 #[utoipa::path(post, path = "/api/threads/{id}/frames", operation_id = "createFrame", request_body = FrameRequest,
     responses((status = OK, body = Frame)))]
 pub(super) async fn create(
@@ -46,13 +46,21 @@ pub(super) async fn create(
     Body(request): Body<FrameRequest>,
 ) -> Result<Json<Frame>> {
     let thread = app.threads.open(&person.id, &id).await?;
+    let mut label = request.view_id.clone().unwrap_or_else(|| new_id("preview")).replace('_', "-");
+    let mut launch = None;
     if let Some(view_id) = &request.view_id {
-        app.store.view(&person.id, thread.id(), view_id).await?.ok_or(ApiError::not_found("view in this thread"))?;
+        let record = app.store.view_record(&person.id, thread.id(), view_id).await?;
+        let ViewRecord { view, manifest } = record.ok_or(ApiError::not_found("view in this thread"))?;
+        if let (Some(shown), Some(manifest)) = (view.app, manifest) {
+            // One server's apps share an origin, and with it their storage.
+            label = format!("app-{}", &hash(format!("{}\0{}", person.id, shown.source))[..24]);
+            let has_source = app.gateway.has_source(&thread.scope(), &shown.source).await;
+            launch = Some(AppLaunch { manifest, state: app.store.view_state(view_id).await?, has_source });
+        }
     }
     if !app.store.settings(&person.id).await?.views {
         return Err(ApiError::new(StatusCode::CONFLICT, "views_off", "Views are turned off in the settings."));
     }
-    let label = request.view_id.clone().unwrap_or_else(|| new_id("preview")).replace('_', "-");
     let origin = app.site.frame_origin(&label, &host).filter(|_| !request.opaque);
     let parent = header_text(&headers, header::ORIGIN).filter(|origin| app.site.is_own_origin(origin, &host));
     let parent = parent.and_then(|origin| url::Url::parse(origin).ok()).map(|url| url.origin().ascii_serialization());
@@ -67,8 +75,8 @@ pub(super) async fn create(
     let path =
         format!("{}frames/{}", app.site.base_path(), app.frame_signer.sign(&ticket).map_err(ApiError::internal)?);
     Ok(Json(match origin {
-        Some(origin) => Frame { url: format!("{origin}{path}"), origin },
-        None => Frame { url: path, origin: "null".into() },
+        Some(origin) => Frame { url: format!("{origin}{path}"), origin, app: launch },
+        None => Frame { url: path, origin: "null".into(), app: launch },
     }))
 }
 

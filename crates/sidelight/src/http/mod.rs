@@ -7,8 +7,10 @@ mod events;
 mod extract;
 mod frames;
 mod guard;
+mod prompts;
 mod session;
 mod socket;
+mod socket_apps;
 mod threads;
 mod tools;
 
@@ -20,9 +22,10 @@ use axum::{
     middleware::from_fn_with_state,
     routing::{any, get},
 };
-use sidelight_gateway::Gateway;
+use sidelight_gateway::{Gateway, SourceChanges};
 use sidelight_protocol::{ClientFrame, ErrorBody, Event, Limits, ServerFrame, ToolResult};
 use sidelight_store::Store;
+use sidelight_surfaces::{AppRequests, OfferedTools};
 use sidelight_threads::{Relay, Threads};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -44,15 +47,18 @@ use crate::{
 
 pub(crate) struct App {
     pub agents: AgentBook,
+    pub app_requests: AppRequests,
     pub auth: Auth,
     pub config_file: Option<PathBuf>,
     pub frame_signer: Signer,
     pub gateway: Arc<Gateway>,
     pub limits: Limits,
+    pub offered_tools: Arc<OfferedTools>,
     /// Tells every tab to fetch its agents and settings again.
     pub refresh: watch::Sender<()>,
     pub relay: Relay,
     pub site: Site,
+    pub source_changes: SourceChanges,
     pub stopped: CancellationToken,
     pub store: Store,
     pub threads: Threads,
@@ -86,6 +92,10 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(events::follow))
         .routes(routes!(socket::upgrade))
         .routes(routes!(tools::list))
+        .routes(routes!(tools::list_in_thread))
+        .routes(routes!(tools::switches, tools::change_switches))
+        .routes(routes!(prompts::list))
+        .routes(routes!(prompts::fill))
         .routes(routes!(tools::calls, tools::run))
         .routes(routes!(tools::allowances))
         .routes(routes!(tools::revoke))

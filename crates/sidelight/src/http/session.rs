@@ -109,6 +109,7 @@ pub(super) async fn change_settings(
 ) -> Result<Json<Settings>> {
     let mut settings = app.store.settings(&person.id).await?;
     settings.views = patch.views.unwrap_or(settings.views);
+    settings.sending_sources = patch.sending_sources.unwrap_or(settings.sending_sources);
     app.store.put_settings(&person.id, &settings).await?;
     app.refresh.send_replace(());
     Ok(Json(settings))

@@ -15,7 +15,7 @@ use sidelight_protocol::{ClientFrame, Problem, SOCKET_VERSION, SURFACES_CAPABILI
 use sidelight_store::{StoredEvent, new_id};
 use sidelight_threads::{Delivery, ListChange, Tab, ThreadError};
 use tokio::{
-    sync::oneshot,
+    sync::{mpsc, oneshot},
     time::{Instant, interval_at, timeout},
 };
 
@@ -24,6 +24,7 @@ use super::{
     error::{ApiError, Result},
     events::HEARTBEAT,
     guard::Person,
+    socket_apps::{Incoming, OpenRequests},
 };
 use crate::VERSION;
 
@@ -48,6 +49,9 @@ struct Connection {
     subscriptions: HashMap<String, AbortHandle>,
     runs: SelectAll<BoxStream<'static, Run>>,
     awaited: HashMap<String, oneshot::Sender<TabReply>>,
+    app_requests: OpenRequests,
+    /// For tasks that have something to tell the client.
+    outbox: mpsc::Sender<ServerFrame>,
 }
 
 /// Open a WebSocket that carries `ClientFrame`s and `ServerFrame`s
@@ -63,17 +67,21 @@ pub(super) async fn upgrade(
     let upgrade = upgrade.map_err(not_upgraded)?.max_message_size(app.limits.body_bytes).read_buffer_size(4096);
     Ok(upgrade.on_upgrade(|socket| async move {
         let (subscriptions, runs, awaited) = Default::default();
-        let mut connection = Connection { app: app.0, person, socket, tab: None, subscriptions, runs, awaited };
-        let Err(Closed) = connection.serve().await;
+        let (outbox, outgoing) = mpsc::channel(8);
+        let app_requests = OpenRequests::new(outbox.clone());
+        let mut connection =
+            Connection { app: app.0, person, socket, tab: None, subscriptions, runs, awaited, app_requests, outbox };
+        let Err(Closed) = connection.serve(outgoing).await;
         // The peer may be gone already.
         let _ = timeout(Duration::from_secs(1), connection.socket.close()).await;
     }))
 }
 
 impl Connection {
-    async fn serve(&mut self) -> Open<std::convert::Infallible> {
+    async fn serve(&mut self, mut outgoing: mpsc::Receiver<ServerFrame>) -> Open<std::convert::Infallible> {
         let app = self.app.clone();
         let (mut list_changes, mut refresh) = (app.threads.list_changes(), app.refresh.subscribe());
+        let mut source_changes = app.source_changes.subscribe();
         let capabilities = self.shake_hands().await?;
         let (tab, mut deliveries) = app.relay.attach(&self.person.id);
         self.tab = (!capabilities.is_empty()).then_some(tab);
@@ -91,6 +99,12 @@ impl Connection {
                 Some(run) = self.runs.next() => self.send_run(run).await?,
                 () = app.stopped.cancelled() => return Err(Closed),
                 Some(delivery) = deliveries.recv() => self.deliver(delivery).await?,
+                Some(frame) = outgoing.recv() => self.send(frame).await?,
+                changed = source_changes.recv() => match changed.as_deref() {
+                    Ok(changed) if changed.owner != self.person.id => {}
+                    Ok(changed) => self.send(ServerFrame::SourceChanged { source: changed.source.clone(), change: changed.change }).await?,
+                    Err(_) => self.send(ServerFrame::Refresh).await?,
+                },
                 change = list_changes.recv() => match change.as_deref() {
                     Ok((owner, _)) if *owner != self.person.id => {}
                     Ok((_, ListChange::Changed(thread))) => self.send(ServerFrame::ThreadChanged { thread: thread.clone() }).await?,
@@ -144,6 +158,20 @@ impl Connection {
             Ok(ClientFrame::Reply { request_id, reply }) => {
                 drop(self.awaited.remove(&request_id).map(|asker| asker.send(reply)))
             }
+            Ok(ClientFrame::AppRequest { request_id, thread_id, view_id, method, params }) => {
+                let incoming = Incoming { request_id, thread_id, view_id, method, params };
+                if let Some(refusal) = self.app_requests.start(&self.app, &self.person.id, incoming) {
+                    self.send(refusal).await?;
+                }
+            }
+            Ok(ClientFrame::AppCancel { request_id }) => self.app_requests.cancel(&request_id),
+            // Awaited here, so that an offer is in place before any reply that follows it.
+            Ok(ClientFrame::Offer { thread_id, view_id, pinned, tools }) => {
+                match self.app.offered_tools.check(&self.person.id, thread_id, view_id, pinned, tools).await {
+                    Ok(offer) => drop(self.tab.as_ref().map(|tab| tab.offer(offer))),
+                    Err(error) => self.send(ServerFrame::Error { thread_id: None, error: error.into() }).await?,
+                }
+            }
             Ok(ClientFrame::Ping) => self.send(ServerFrame::Heartbeat).await?,
             Ok(ClientFrame::Hello { .. }) => {}
             Err(error) => {
@@ -189,10 +217,19 @@ impl Connection {
         self.write(events.into_iter().map(frame).map(Message::text)).await
     }
 
-    async fn deliver(&mut self, Delivery { thread_id, request, reply }: Delivery) -> Open<()> {
+    async fn deliver(&mut self, Delivery { thread_id, request, mut reply }: Delivery) -> Open<()> {
         self.awaited.retain(|_, asker| !asker.is_closed());
         let request_id = new_id("req");
-        self.awaited.insert(request_id.clone(), reply);
+        let (replier, replied) = oneshot::channel();
+        self.awaited.insert(request_id.clone(), replier);
+        let (outbox, cancelled) =
+            (self.outbox.clone(), ServerFrame::RequestCancelled { request_id: request_id.clone() });
+        tokio::spawn(async move {
+            tokio::select! {
+                answer = replied => drop(answer.map(|answer| reply.send(answer))),
+                () = reply.closed() => drop(outbox.send(cancelled).await),
+            }
+        });
         self.send(ServerFrame::Request { request_id, thread_id, request }).await
     }
 

@@ -1,20 +1,74 @@
-//! Running a tool by hand, the record of calls, and remembered approvals.
+//! Listing and switching tools, running one by hand, the record of calls, and remembered approvals.
 
 use axum::{Extension, Json, http::StatusCode};
-use sidelight_protocol::{AllowanceList, CallList, MessageAccepted, NewCall, ToolList};
+use serde::Deserialize;
+use sidelight_protocol::{AllowanceList, CallList, MessageAccepted, NewCall, Switches, ToolList};
 use sidelight_threads::Scope;
+use utoipa::IntoParams;
 
 use super::{
     AppState,
     error::{ApiError, Result},
-    extract::{Body, Path},
+    extract::{Body, Path, Query},
     guard::Person,
 };
+
+const MOST_SWITCHES: usize = 2000;
+const LONGEST_SWITCH_NAME: usize = 1000;
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
+pub(super) struct CallFilter {
+    /// Only the record of this call.
+    call_id: Option<String>,
+}
 
 /// List the tools that the policy does not deny
 #[utoipa::path(get, path = "/api/tools", operation_id = "listTools", responses((status = OK, body = ToolList)))]
 pub(super) async fn list(app: AppState, Extension(person): Extension<Person>) -> Json<ToolList> {
     Json(ToolList { tools: app.gateway.list(&Scope::outside_thread(&person.id)).await })
+}
+
+/// List a thread's tools, with those that its open apps offer
+#[utoipa::path(get, path = "/api/threads/{id}/tools", operation_id = "listThreadTools", responses((status = OK, body = ToolList)))]
+pub(super) async fn list_in_thread(
+    app: AppState,
+    Extension(person): Extension<Person>,
+    Path(id): Path<String>,
+) -> Result<Json<ToolList>> {
+    let thread = app.threads.open(&person.id, &id).await?;
+    Ok(Json(ToolList { tools: app.gateway.list(&thread.scope()).await }))
+}
+
+/// Read what is switched on or off in a thread
+#[utoipa::path(get, path = "/api/threads/{id}/switches", operation_id = "readSwitches", responses((status = OK, body = Switches)))]
+pub(super) async fn switches(
+    app: AppState,
+    Extension(person): Extension<Person>,
+    Path(id): Path<String>,
+) -> Result<Json<Switches>> {
+    Ok(Json(app.store.switches(app.threads.open(&person.id, &id).await?.id()).await?))
+}
+
+/// Switch sources, tools or apps' calls on or off in a thread
+#[utoipa::path(patch, path = "/api/threads/{id}/switches", operation_id = "changeSwitches", request_body = Switches,
+    responses((status = OK, body = Switches)))]
+pub(super) async fn change_switches(
+    app: AppState,
+    Extension(person): Extension<Person>,
+    Path(id): Path<String>,
+    Body(changes): Body<Switches>,
+) -> Result<Json<Switches>> {
+    let thread = app.threads.open(&person.id, &id).await?;
+    let names = || changes.sources.keys().chain(changes.tools.keys()).chain(changes.app_calls.keys());
+    if names().count() > MOST_SWITCHES || names().any(|name| name.len() > LONGEST_SWITCH_NAME) {
+        return Err(ApiError::over_limit(format!(
+            "A request can change at most {MOST_SWITCHES} switches, with names of at most {LONGEST_SWITCH_NAME} bytes."
+        )));
+    }
+    app.store.change_switches(thread.id(), &changes).await?;
+    Ok(Json(app.store.switches(thread.id()).await?))
 }
 
 /// Run a tool with no model, as a turn of its own
@@ -35,13 +89,16 @@ pub(super) async fn run(
 }
 
 /// Read who called what with which arguments, and who allowed it
-#[utoipa::path(get, path = "/api/threads/{id}/calls", operation_id = "listCalls", responses((status = OK, body = CallList)))]
+#[utoipa::path(get, path = "/api/threads/{id}/calls", operation_id = "listCalls", params(CallFilter),
+    responses((status = OK, body = CallList)))]
 pub(super) async fn calls(
     app: AppState,
     Extension(person): Extension<Person>,
     Path(id): Path<String>,
+    Query(filter): Query<CallFilter>,
 ) -> Result<Json<CallList>> {
-    Ok(Json(CallList { calls: app.threads.open(&person.id, &id).await?.calls().await? }))
+    let thread = app.threads.open(&person.id, &id).await?;
+    Ok(Json(CallList { calls: app.store.calls(thread.id(), filter.call_id.as_deref()).await? }))
 }
 
 /// List the tools that are always allowed

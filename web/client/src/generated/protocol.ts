@@ -1,5 +1,16 @@
 // Made from crates/protocol by scripts/generate. Do not edit.
 
+export type Action = "accept" | "decline" | "cancel";
+
+/**
+ * The answer to a `form` or a `url`.
+ */
+export type ActionAnswer = { action: Action, 
+/**
+ * With `accept`: a form's values.
+ */
+content?: { [key in string]: JsonValue }, };
+
 export type AgentInfo = { id: string, name: string, 
 /**
  * The factory that made it, such as `anthropic`.
@@ -16,6 +27,64 @@ export type AgentOrigin = "configured" | "found" | "added";
 export type Allowance = { tool: string, createdAt: number, };
 
 export type AllowanceList = { allowances: Array<Allowance>, };
+
+/**
+ * CSP sources.
+ */
+export type AppCsp = { connectDomains: Array<string>, resourceDomains: Array<string>, frameDomains: Array<string>, baseUriDomains: Array<string>, };
+
+export type AppDialect = "mcp" | "openai";
+
+/**
+ * What a host needs to start an app.
+ */
+export type AppLaunch = { manifest: AppManifest, 
+/**
+ * What it last saved with `ui/set-view-state`.
+ */
+state?: { [key in string]: JsonValue }, 
+/**
+ * False if its server has been removed, so that its calls will fail.
+ */
+hasSource: boolean, };
+
+/**
+ * What an app's metadata said when it was shown, after checking.
+ */
+export type AppManifest = { dialect: AppDialect, 
+/**
+ * The tool, as MCP lists it.
+ */
+tool: { [key in string]: JsonValue }, csp: AppCsp, permissions: Array<AppPermission>, 
+/**
+ * Absent if the resource names none.
+ */
+availableDisplayModes?: Array<DisplayMode>, preferredDisplayMode?: DisplayMode, 
+/**
+ * What the metadata asked for and did not get, in words.
+ */
+warnings: Array<string>, };
+
+/**
+ * The two ends of a JSON-RPC request.
+ */
+export type AppOutcome = { "kind": "result", result: { [key in string]: JsonValue }, } | { "kind": "error", code: number, message: string, };
+
+export type AppPermission = "camera" | "microphone" | "geolocation" | "clipboardWrite";
+
+export type AppRef = { 
+/**
+ * The id of the source, the only one that the app can call.
+ */
+source: string, sourceName: string, 
+/**
+ * The real name of the tool that showed it.
+ */
+tool: string, uri: string, prefersBorder?: boolean, 
+/**
+ * Why its HTML could not be had. Such a view has no frame.
+ */
+failure?: string, };
 
 export type Approval = { 
 /**
@@ -41,7 +110,11 @@ requester: string,
 /**
  * False where `[policy]` says to ask every time.
  */
-canRemember: boolean, arguments: { [key in string]: JsonValue }, 
+canRemember: boolean, 
+/**
+ * The name of a source, if the answer stands for all that its apps call in this thread.
+ */
+coversSource?: string, arguments: { [key in string]: JsonValue }, 
 /**
  * Large arguments. Their keys hold null in `arguments`.
  */
@@ -66,7 +139,11 @@ storedArguments?: { [key in string]: Handle }, };
 /**
  * Something that waits for a person.
  */
-export type Ask = { id: string, createdAt: number, expiresAt: number, } & ({ "kind": "approval" } & Approval);
+export type Ask = { id: string, createdAt: number, expiresAt: number, 
+/**
+ * The app whose call waits. Such an ask belongs to no turn.
+ */
+viewId?: string, } & ({ "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion);
 
 export type AskOutcome = "answered" | "denied" | "cancelled" | "expired" | "interrupted" | "unavailable";
 
@@ -75,7 +152,7 @@ export type AskSettled = { outcome: AskOutcome, };
 /**
  * The rule that decided a call.
  */
-export type Basis = "policy" | "remembered" | "builtIn" | "readOnly" | "asked";
+export type Basis = "policy" | "remembered" | "builtIn" | "readOnly" | "asked" | "thread";
 
 export type CallList = { 
 /**
@@ -88,7 +165,7 @@ calls: Array<CallRecord>, };
  */
 export type CallRecord = { id: string, 
 /**
- * `agent:<id>` or `user:<id>`.
+ * `agent:<id>`, `user:<id>` or `app:<view id>`.
  */
 caller: string, tool: string, basis: Basis, 
 /**
@@ -104,11 +181,18 @@ export type CallState = "streaming" | "pending" | "waiting" | "running" | "done"
 
 export type Change = { "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, };
 
-export type ClientFrame = { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "ping" };
+export type ClientFrame = { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "ping" };
 
-export type Content = { "type": "text", text: string, } | { "type": "image", mimeType: string, data: string, };
+export type ConnectionList = { connections: Array<McpConnection>, skipped: Array<SkippedEntry>, };
+
+/**
+ * A block keeps any other field that its tool gave it, and may be of a type that is not listed here.
+ */
+export type Content = { "type": "text", text: string, } | { "type": "image", mimeType: string, data: string, } | { "type": "audio", mimeType: string, data: string, } | { "type": "resource", resource: ResourceContents, } | { "type": "resource_link", uri: string, name: string, };
 
 export type Decision = "allow" | "deny";
+
+export type DisplayMode = "inline" | "fullscreen" | "pip";
 
 export type EndReason = "done" | "interrupted" | "failed";
 
@@ -117,6 +201,8 @@ export type Ending = { reason: EndReason,
  * Why it failed, or what interrupted it if that was not Stop.
  */
 error?: Problem, usage?: Usage, };
+
+export type Entrypoint = "global" | "thread";
 
 /**
  * The body of every HTTP error.
@@ -128,6 +214,23 @@ export type ErrorBody = { error: Problem, };
  */
 export type Event = { seq: number, } & ({ "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, });
 
+/**
+ * A source asks the person to fill in a form.
+ */
+export type FormQuestion = { callId: string, 
+/**
+ * The name of the source.
+ */
+requester: string, 
+/**
+ * The source writes it.
+ */
+message: string, 
+/**
+ * A JSON Schema of an object, as MCP elicitation defines it. It may have no properties.
+ */
+schema: { [key in string]: JsonValue }, };
+
 export type Frame = { 
 /**
  * Signed and short-lived. It may be relative to the page.
@@ -136,7 +239,7 @@ url: string,
 /**
  * The `origin` of the frame's messages; `"null"` if it is opaque.
  */
-origin: string, };
+origin: string, app?: AppLaunch, };
 
 export type FrameRequest = { 
 /**
@@ -162,7 +265,55 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * Set in the configuration file's `[limits]`, under the same names in snake_case.
  */
-export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+
+export type McpConnection = { 
+/**
+ * The id of the source.
+ */
+id: string, name: string, transport: McpTransport, 
+/**
+ * The program's name, or the URL's origin. Arguments, paths and queries may hold secrets.
+ */
+address: string, 
+/**
+ * The file that names it. Absent if the person added it, and only then can they remove it.
+ */
+file?: string, trusted: boolean, state: McpState, 
+/**
+ * What went wrong, and what to do.
+ */
+error?: string, 
+/**
+ * When it will be started again.
+ */
+retryAt?: number, 
+/**
+ * The MCP revision in use.
+ */
+revision?: string, 
+/**
+ * The name and version that the server gives itself.
+ */
+server?: string, 
+/**
+ * OAuth tokens are stored for it.
+ */
+signedIn: boolean, tools: Array<McpTool>, skippedTools: Array<SkippedTool>, 
+/**
+ * Its last lines, oldest first.
+ */
+stderr: Array<string>, };
+
+export type McpState = "starting" | "ready" | "needsSignIn" | "failed" | "disabled";
+
+export type McpTool = { name: string, title: string, description: string, readOnly: boolean, hasApp: boolean, 
+/**
+ * False if only its server's apps can call it.
+ */
+forModel: boolean, };
+
+export type McpTransport = "stdio" | "http";
 
 /**
  * What a person sent, or all that an agent did in one turn. A tool run by hand is a `user` message with one tool part.
@@ -203,6 +354,15 @@ model?: string, baseUrl?: string, apiKey?: string, };
  */
 export type NewCall = { name: string, arguments: { [key in string]: JsonValue }, clientId?: string, };
 
+/**
+ * A remote server, for this person alone.
+ */
+export type NewConnection = { name: string, url: string, 
+/**
+ * Sealed, and never returned.
+ */
+headers?: { [key in string]: string }, };
+
 export type NewMessage = { text: string, 
 /**
  * Repeat it to retry safely: the message is sent once.
@@ -223,7 +383,28 @@ code: string,
  */
 message: string, };
 
-export type Question = { "kind": "approval" } & Approval;
+export type Progress = { progress: number, total?: number, message?: string, };
+
+export type PromptArgument = { name: string, description: string, required: boolean, };
+
+export type PromptInfo = { source: string, sourceName: string, name: string, title: string, description: string, arguments: Array<PromptArgument>, };
+
+export type PromptList = { prompts: Array<PromptInfo>, };
+
+export type PromptRequest = { source: string, name: string, arguments?: { [key in string]: string }, };
+
+export type PromptText = { 
+/**
+ * The prompt's messages, as paragraphs.
+ */
+text: string, };
+
+export type Question = { "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion;
+
+/**
+ * It has `text`, or `blob` in base64.
+ */
+export type ResourceContents = { uri: string, mimeType?: string, text?: string, blob?: string, };
 
 export type ResultSummary = { 
 /**
@@ -242,7 +423,7 @@ export type Retry = { attempt: number, maxAttempts: number, at: number, cause: s
 
 export type Role = "user" | "assistant";
 
-export type ServerFrame = { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
+export type ServerFrame = { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
 
 /**
  * What a client needs before it draws anything.
@@ -261,11 +442,34 @@ export type Settings = {
 /**
  * False leaves only the plain tool row where a view would be.
  */
-views: boolean, };
+views: boolean, 
+/**
+ * The sources whose apps may send a message themselves. Others can only draft one.
+ */
+sendingSources: Array<string>, };
 
-export type SettingsPatch = { views?: boolean, };
+export type SettingsPatch = { views?: boolean, sendingSources?: Array<string>, };
 
 export type SignIn = { token: string, };
+
+export type SignInStart = { 
+/**
+ * The page to open.
+ */
+url: string, };
+
+/**
+ * An entry, or a whole file, of `mcp_config` that could not be used.
+ */
+export type SkippedEntry = { file: string, 
+/**
+ * Absent if the fault is the file's.
+ */
+name?: string, reason: string, };
+
+export type SkippedTool = { name: string, reason: string, };
+
+export type SourceChange = "state" | "tools" | "resources" | "prompts";
 
 /**
  * What a surface shows now. The page writes all of it, so none of it is trusted.
@@ -284,12 +488,29 @@ digest: string,
  */
 errors: Array<string>, };
 
-export type TabReply = { "kind": "surfaces", reports: Array<SurfaceReport>, };
+/**
+ * What a person has chosen for one thread. In a change, null removes a choice.
+ */
+export type Switches = { 
+/**
+ * By id. False hides all of a source's tools from the agent.
+ */
+sources: { [key in string]: boolean | null }, 
+/**
+ * By real name. False hides the tool from the agent.
+ */
+tools: { [key in string]: boolean | null }, 
+/**
+ * By a source's id: whether its apps may call it. With no choice, their first call asks.
+ */
+appCalls: { [key in string]: boolean | null }, };
+
+export type TabReply = { "kind": "surfaces", reports: Array<SurfaceReport>, } | { "kind": "called", outcome: AppOutcome, } | { "kind": "notMounted" };
 
 /**
  * What the server asks of a tab through the relay.
  */
-export type TabRequest = { "kind": "awaitView", viewId: string, } | { "kind": "readSurfaces" };
+export type TabRequest = { "kind": "awaitView", viewId: string, } | { "kind": "readSurfaces" } | { "kind": "callTool", viewId: string, name: string, arguments: { [key in string]: JsonValue }, };
 
 /**
  * A thread as of event `seq`, with one page of its messages.
@@ -344,7 +565,19 @@ name: string,
 /**
  * The real name, `source.tool`.
  */
-tool: string, title: string, description: string, inputSchema: { [key in string]: JsonValue }, };
+tool: string, title: string, description: string, inputSchema: { [key in string]: JsonValue }, source: string, sourceName: string, 
+/**
+ * Its calls show an MCP App.
+ */
+hasApp: boolean, 
+/**
+ * Where a person can open its app, by running it with no arguments.
+ */
+entrypoints: Array<Entrypoint>, 
+/**
+ * False if only people and apps can call it.
+ */
+forModel: boolean, };
 
 export type ToolList = { tools: Array<ToolInfo>, };
 
@@ -371,7 +604,11 @@ partialArguments?: string,
 /**
  * All of a long `partialArguments`, which is cut when the call ends.
  */
-storedPartialArguments?: Handle, startedAt?: number, endedAt?: number, result?: ResultSummary, view?: ViewRef, arguments: { [key in string]: JsonValue }, 
+storedPartialArguments?: Handle, startedAt?: number, endedAt?: number, result?: ResultSummary, view?: ViewRef, 
+/**
+ * The last that the tool said of its work, while it runs.
+ */
+progress?: Progress, arguments: { [key in string]: JsonValue }, 
 /**
  * Large arguments. Their keys hold null in `arguments`.
  */
@@ -381,7 +618,28 @@ export type ToolResult = {
 /**
  * What the model gets.
  */
-content: Array<Content>, structuredContent?: JsonValue, isError: boolean, };
+content: Array<Content>, structuredContent?: JsonValue, isError: boolean, 
+/**
+ * For the tool's app alone.
+ */
+_meta?: JsonValue, };
+
+/**
+ * A source asks the person to open a page.
+ */
+export type UrlQuestion = { callId: string, 
+/**
+ * The name of the source.
+ */
+requester: string, message: string, 
+/**
+ * Always http or https.
+ */
+url: string, 
+/**
+ * True for a sign-in. The ask closes itself when the person returns, so opening the page needs no answer.
+ */
+signIn: boolean, };
 
 /**
  * Tokens, summed over a turn's requests.
@@ -403,4 +661,8 @@ height?: number,
 /**
  * The https address of a URL view.
  */
-url?: string, };
+url?: string, 
+/**
+ * Present if the view is an MCP App.
+ */
+app?: AppRef, };

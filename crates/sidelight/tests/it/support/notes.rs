@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use serde_json::json;
 use sidelight::Extensions;
-use sidelight_gateway::{ToolDefinition, ToolSource};
+use sidelight_gateway::{NoResult, ToolDefinition, ToolSource};
 use sidelight_protocol::ToolResult;
 use sidelight_threads::{Call, Scope};
 
@@ -54,13 +54,13 @@ impl ToolSource for Notes {
         tools
     }
 
-    async fn call(&self, tool: &str, call: &Call) -> ToolResult {
+    async fn call(&self, tool: &str, call: &Call) -> Result<ToolResult, NoResult> {
         match tool {
             "add" => self.added.lock().unwrap().push(call.arguments()["text"].as_str().unwrap().to_owned()),
-            "read" => return ToolResult::text(self.added().join("\n")),
+            "read" => return Ok(ToolResult::text(self.added().join("\n"))),
             "hang" => std::future::pending().await,
             _ => {}
         }
-        ToolResult::text(format!("{tool} ran"))
+        Ok(ToolResult::text(format!("{tool} ran")))
     }
 }
