@@ -35,6 +35,8 @@ on_both!(
     a_new_server_finds_unfolded_fragments_in_the_log
     a_commit_can_be_repeated
     deleting_leaves_nothing_of_a_thread
+    an_app_keeps_its_state_and_context
+    switches_change_one_by_one
     what_belongs_to_a_person_is_theirs
     secrets_open_only_with_their_key
 );
@@ -215,6 +217,9 @@ async fn a_commit_can_be_repeated(store: Store, _: Location) {
     let calls = store.calls("a", None).await.unwrap();
     assert_eq!((calls.len(), calls[0].state), (1, CallState::Done));
     assert_eq!(calls[0].arguments.arguments.keys().collect::<Vec<_>>(), ["z", "a"]);
+    for (id, found) in [("call", 1), ("other\0", 0)] {
+        assert_eq!(store.calls("a", Some(id)).await.unwrap().len(), found);
+    }
 }
 
 async fn deleting_leaves_nothing_of_a_thread(store: Store, _: Location) {
@@ -244,6 +249,44 @@ async fn deleting_leaves_nothing_of_a_thread(store: Store, _: Location) {
     let probe = ViewRef { id: "probe".into(), title: String::new(), height: None, url: None, app: None };
     store.put_view("kept", &probe, Some(&private), None).await.unwrap();
     assert_eq!(store.view("me", "kept", "probe").await.unwrap().unwrap().html, None);
+}
+
+async fn an_app_keeps_its_state_and_context(store: Store, _: Location) {
+    create(&store, &["a"]).await;
+    let csp = json!({"connectDomains": [], "resourceDomains": [], "frameDomains": [], "baseUriDomains": []});
+    let manifest = json!({"dialect": "mcp", "tool": {"name": "\0"}, "csp": csp, "permissions": [], "warnings": []});
+    let manifest = from_value(manifest).unwrap();
+    for id in ["one", "two"] {
+        let view = ViewRef { id: id.into(), title: String::new(), height: None, url: None, app: None };
+        store.put_view("a", &view, None, Some(&manifest)).await.unwrap();
+    }
+    assert_eq!(store.view_record("me", "a", "one").await.unwrap().unwrap().manifest, Some(manifest));
+    assert!(store.view_record("you", "a", "one").await.unwrap().is_none());
+
+    let object = from_value(json!({"z": "\0", "a": 1})).unwrap();
+    for value in [Some(&object), None] {
+        store.put_view_state("one", value).await.unwrap();
+        store.put_view_context("two", value).await.unwrap();
+        assert_eq!(store.view_state("one").await.unwrap().as_ref(), value);
+        assert_eq!(store.view_context("two").await.unwrap().as_ref(), value);
+        assert_eq!((store.view_state("two").await.unwrap(), store.view_context("one").await.unwrap()), (None, None));
+        assert_eq!(store.views_with_context("a").await.unwrap(), Vec::from_iter(value.map(|_| "two")));
+    }
+}
+
+async fn switches_change_one_by_one(store: Store, _: Location) {
+    create(&store, &["a", "b"]).await;
+    for changes in [
+        json!({"sources": {"s": false, "t": false}, "tools": {"s": true, "\0": null}, "appCalls": {"s": true}}),
+        json!({"sources": {"t": null}, "appCalls": {"s": false}}),
+    ] {
+        store.change_switches("a", &from_value(changes).unwrap()).await.unwrap();
+    }
+    let expected = json!({"sources": {"s": false}, "tools": {"s": true}, "appCalls": {"s": false}});
+    assert_eq!(json!(store.switches("a").await.unwrap()), expected);
+    assert_eq!(store.switches("b").await.unwrap(), Default::default());
+    commit(&store, 1, &[writes("a", 1, vec![Write::Delete])]).await;
+    assert_eq!(store.switches("a").await.unwrap(), Default::default());
 }
 
 async fn what_belongs_to_a_person_is_theirs(store: Store, _: Location) {

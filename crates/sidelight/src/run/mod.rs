@@ -1,6 +1,6 @@
 //! `sidelight run`: one turn in the terminal. It is a client of the public API like any other.
 
-mod approval;
+mod asks;
 mod client;
 mod input;
 mod printer;
@@ -9,7 +9,7 @@ use std::{pin::pin, process::ExitCode, time::Duration};
 
 use anyhow::{Context, bail};
 use futures::{FutureExt, StreamExt, future::BoxFuture};
-use serde_json::json;
+use serde_json::{Value, json};
 use sidelight_protocol::{EndReason, Message, MessageAccepted, Thread};
 use sidelight_store::StoreError;
 
@@ -72,7 +72,7 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
     let mut events = pin!(client.events(&route, thread.seq).await?);
     let mut stop = pin!(stop_signal()?.fuse());
     let mut printer = Printer::default();
-    let mut prompt: Option<(String, BoxFuture<bool>)> = None;
+    let mut prompt: Option<(String, BoxFuture<Value>)> = None;
     let ending = loop {
         tokio::select! {
             event = events.next() => thread.apply(&event.context("the server went away; the thread keeps what was shown")??),
@@ -83,12 +83,11 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
                 }
                 client.post::<()>(&format!("{route}/interrupt"), json!({})).await?;
             }
-            Some(allow) = async { Some(prompt.as_mut()?.1.as_mut().await) } => {
-                let Some((ask_id, answer)) = &mut prompt else { continue };
-                *answer = std::future::pending().boxed();
-                let decision = json!({"decision": if allow { "allow" } else { "deny" }});
+            Some(answer) = async { Some(prompt.as_mut()?.1.as_mut().await) } => {
+                let Some((ask_id, answering)) = &mut prompt else { continue };
+                *answering = std::future::pending().boxed();
                 // Someone may have answered in a browser first.
-                if let Err(error) = client.post::<serde_json::Value>(&format!("asks/{ask_id}/answer"), decision).await {
+                if let Err(error) = client.post::<Value>(&format!("asks/{ask_id}/answer"), answer).await {
                     eprintln!("{error}");
                 }
             }
@@ -99,13 +98,14 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
                 break ending.clone();
             }
         }
-        // It may belong to an earlier turn, behind which this message is queued.
-        if let Some(ask) = thread.asks.first().filter(|ask| prompt.as_ref().is_none_or(|(id, _)| *id != ask.id)) {
+        // It may belong to an earlier turn, behind which this message is queued. An app's ask is for its own tab.
+        let ask = thread.asks.iter().find(|ask| ask.view_id.is_none());
+        if let Some(ask) = ask.filter(|ask| prompt.as_ref().is_none_or(|(id, _)| *id != ask.id)) {
             printer.end_line()?;
-            approval::show(&client, &route, ask).await?;
+            asks::show(&client, &route, ask).await?;
             // An approval that was there before this command is not this command's to refuse.
             let is_own = reply_to(&thread, &sent).is_some();
-            let Some(answer) = approval::answer(link.as_deref(), is_own) else {
+            let Some(answer) = asks::answer(&ask.question, link.as_deref(), is_own) else {
                 client.delete(&format!("{route}/queue/{sent}")).await?;
                 bail!("this thread waits for an earlier approval; answer it at a terminal or in the browser");
             };

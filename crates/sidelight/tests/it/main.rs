@@ -4,11 +4,14 @@
 mod access;
 mod agents;
 mod approvals;
+mod apps;
 mod command_line;
 mod durability;
+mod long_calls;
 mod model_streams;
 mod socket;
 mod support;
+mod switches;
 mod threads;
 mod tools;
 mod views;

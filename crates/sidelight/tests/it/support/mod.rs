@@ -1,6 +1,7 @@
 mod api;
 mod app;
 mod notes;
+mod shop;
 mod tab;
 
 use std::time::Duration;
@@ -9,6 +10,7 @@ pub use api::{Chat, Events};
 pub use app::{App, TOKEN};
 pub use notes::Notes;
 use serde_json::Value;
+pub use shop::{SHOP_HTML, Shop, ShownApp};
 pub use tab::Tab;
 
 /// Turns a hang into a failure. No test depends on this time.
