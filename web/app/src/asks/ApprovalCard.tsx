@@ -1,4 +1,4 @@
-import { ApiError, type ApprovalAnswer, type Ask } from "@sidelight/client";
+import { ApiError, type Approval, type ApprovalAnswer, type Ask } from "@sidelight/client";
 import { Hand } from "lucide-react";
 import { type MouseEvent, type ReactNode, useId } from "react";
 import { api } from "../api";
@@ -17,7 +17,7 @@ const COUNTDOWN_SECONDS = 120;
 
 interface ApprovalCardProps {
   threadId: string;
-  ask: Ask;
+  ask: Ask & Approval;
   /** How many more wait behind this one. */
   others: number;
 }
@@ -81,7 +81,7 @@ async function submit(askId: string, answer: ApprovalAnswer): Promise<void> {
   }
 }
 
-function rawJson({ tool, arguments: values, storedArguments }: Ask): string {
+function rawJson({ tool, arguments: values, storedArguments }: Approval): string {
   return JSON.stringify({ tool, arguments: values, storedArguments }, null, 2);
 }
 
