@@ -7,7 +7,8 @@ use url::{Host, Url};
 const LOCALHOST: &str = "localhost";
 
 /// First path segments that a sub-path must not share, since a proxy may or may not remove it.
-const ROUTES: [&str; 8] = ["api", "assets", "frames", "healthz", "login", "settings", "threads", "tools"];
+const ROUTES: &[&str] =
+    &["api", "assets", "connections", "frames", "healthz", "login", "settings", "setup", "threads", "tools"];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names {

@@ -62,7 +62,7 @@ fn page(app: &App, host: &Authority) -> Result<Response> {
     let policy = format!(
         "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; \
          font-src 'self' data:; manifest-src 'self'; connect-src 'self' {probe}; frame-src 'self' {frames}; \
-         base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
+         media-src data:; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
     );
     let headers = [(header::CONTENT_SECURITY_POLICY, policy), (header::CACHE_CONTROL, "no-cache".to_owned())];
     Ok((headers, [(header::X_DNS_PREFETCH_CONTROL, "off")], Html(html)).into_response())
