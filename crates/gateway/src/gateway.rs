@@ -85,7 +85,7 @@ impl Tools for Gateway {
         tools.sort_by_key(|tool| !tool.is_built_in());
         tools.truncate(MOST_LISTED);
         tools.sort_by(|a, b| a.name.cmp(&b.name));
-        tools.iter().map(|tool| ToolSpec::new(&tool.name, &tool.definition.description, tool.schema())).collect()
+        telling::specs(&tools)
     }
 
     /// An app gets the arguments as they are written and could pass them on, so one whose call needs an approval waits.

@@ -27,6 +27,11 @@ pub trait ToolSource: Send + Sync {
         false
     }
 
+    /// How its tools are meant to be used together. A model gets the start of it, while any of them is in its list.
+    fn advice(&self) -> Option<String> {
+        None
+    }
+
     /// It is asked several times for each call, so it must answer at once.
     async fn tools(&self, scope: &Scope) -> Vec<ToolDefinition>;
 

@@ -1,13 +1,33 @@
-//! What a model is told of a finished call.
+//! What a model is told of its tools, and of a finished call.
+
+use std::{collections::HashMap, sync::Arc};
 
 use sidelight_protocol::{CallState, Content, ToolPart, ToolResult, ViewRef};
-use sidelight_threads::clip;
+use sidelight_threads::{ToolSpec, clip};
 
-use crate::{BUILT_IN_SOURCE, fence, own_tools};
+use crate::{BUILT_IN_SOURCE, catalogue::Tool, fence, own_tools};
 
 /// What every vendor takes. Any other image would fail this request and all later ones of the thread.
 const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const LONGEST_IMAGE_BASE64: usize = 5 * 1024 * 1024;
+const ADVICE_CHARS: usize = 2000;
+
+pub(crate) fn specs(tools: &[Tool]) -> Vec<ToolSpec> {
+    let mut advice: HashMap<&str, Arc<str>> = HashMap::new();
+    for source in tools.iter().filter_map(|tool| tool.source.as_ref()) {
+        if !advice.contains_key(source.id())
+            && let Some(text) = source.advice().filter(|text| !text.trim().is_empty())
+        {
+            advice.insert(source.id(), fence(source.id(), clip(text.trim(), ADVICE_CHARS)).into());
+        }
+    }
+    let spec = |tool: &Tool| {
+        let mut spec = ToolSpec::new(&tool.name, &tool.definition.description, tool.schema());
+        (spec.built_in, spec.source_advice) = (tool.is_built_in(), advice.get(tool.source_id()).cloned());
+        spec
+    };
+    tools.iter().map(spec).collect()
+}
 
 pub(crate) fn for_model(call: &ToolPart, result: ToolResult, most_chars: usize) -> ToolResult {
     let whole = result.joined_text();

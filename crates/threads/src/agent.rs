@@ -81,6 +81,10 @@ pub struct ToolSpec {
     pub name: String,
     pub description: String,
     pub input_schema: JsonObject,
+    /// An agent that is short of room may leave out any other tool, since `find_tools` still finds it.
+    pub built_in: bool,
+    /// What its source says of using its tools, fenced. It is the same on each of them.
+    pub source_advice: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -107,7 +111,7 @@ impl PastCall {
 
 impl ToolSpec {
     pub fn new(name: impl Into<String>, description: impl Into<String>, input_schema: JsonObject) -> Self {
-        Self { name: name.into(), description: description.into(), input_schema }
+        Self { name: name.into(), description: description.into(), input_schema, built_in: false, source_advice: None }
     }
 }
 

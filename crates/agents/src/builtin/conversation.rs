@@ -18,6 +18,7 @@ pub struct Conversation<'a> {
     turn: Turn,
     history: Vec<Exchange>,
     tools: Vec<ToolSpec>,
+    has_unlisted_tools: bool,
     window: Window,
 }
 
@@ -32,9 +33,10 @@ struct Shown {
 impl<'a> Conversation<'a> {
     pub async fn load(agent: &'a Builtin, turn: Turn) -> Result<Self, Problem> {
         let history = turn.history().await?;
-        let tools = if agent.uses_tools { turn.tools().await } else { Vec::new() };
+        let mut tools = if agent.uses_tools { turn.tools().await } else { Vec::new() };
         let window = Window::new(agent.model.context_window(), agent.model.options().max_output_tokens);
-        Ok(Self { agent, turn, history, tools, window })
+        let has_unlisted_tools = window.trim(&mut tools);
+        Ok(Self { agent, turn, history, tools, has_unlisted_tools, window })
     }
 
     pub async fn run(mut self) -> Result<(), Problem> {
@@ -92,6 +94,9 @@ impl<'a> Conversation<'a> {
     /// The system prompt, and where the history that fits beside it starts.
     fn fit(&self) -> Result<(String, usize), Problem> {
         let mut system = prompt::system(&self.tools, self.agent.instructions.as_deref());
+        if self.has_unlisted_tools && !self.tools.is_empty() {
+            system += prompt::SOME_TOOLS_UNLISTED;
+        }
         let start = self.window.start(&system, &self.tools, &self.history)?;
         if start > 0 {
             system += prompt::HISTORY_CUT;

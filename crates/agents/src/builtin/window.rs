@@ -1,4 +1,6 @@
-//! Fits a long thread into the model's context window, by leaving out its oldest turns.
+//! Fits a long thread into the model's context window, by leaving out its oldest turns, and tools that can be searched for.
+
+use std::collections::HashSet;
 
 use serde_json::Value;
 use sidelight_protocol::{Content, JsonObject, Problem};
@@ -18,6 +20,24 @@ impl Window {
     pub fn new(tokens: Option<u32>, max_output_tokens: Option<u32>) -> Self {
         let [tokens, max_output_tokens] = [tokens, max_output_tokens].map(|count| count.map(|count| count as usize));
         Self { tokens, max_output_tokens, earliest_start: 0 }
+    }
+
+    /// Keeps the tools to half of the window, the built-in ones first. True if any was left out.
+    pub fn trim(&self, tools: &mut Vec<ToolSpec>) -> bool {
+        let Some(window) = self.tokens else { return false };
+        let built_in: usize = tools.iter().filter(|tool| tool.built_in).map(tool_tokens).sum();
+        let (mut room, offered, mut advised) = ((window / 2).saturating_sub(built_in), tools.len(), HashSet::new());
+        tools.retain(|tool| {
+            let new_advice = tool.source_advice.clone().filter(|advice| !advised.contains(advice));
+            let tokens = tool_tokens(tool) + new_advice.as_deref().map_or(0, text_tokens);
+            let fits = !tool.built_in && tokens <= room;
+            if fits {
+                room -= tokens;
+                advised.extend(new_advice);
+            }
+            fits || tool.built_in
+        });
+        tools.len() < offered
     }
 
     /// The index of the first exchange to send. It is an error if the newest turn alone is too long.

@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use sidelight_gateway::ToolDefinition;
 
-use crate::support::{App, Notes};
+use crate::support::{App, Notes, Shop};
 
 const ALLOW_ALL: &str = "[policy]\nallow = [\"*\"]";
 
@@ -145,4 +145,31 @@ async fn a_person_runs_a_tool_through_the_same_path_with_no_model() {
     chat.turn(&app, "what did I do?").await;
     let sent: Value = app.model.requests()[0].body["messages"].take();
     assert!(sent.to_string().contains("by hand") && sent.to_string().contains("add ran"));
+}
+
+#[tokio::test]
+async fn a_sources_advice_is_in_the_prompt_once_and_only_with_its_tools() {
+    let (app, _) = Shop::serve("").await;
+    let chat = app.new_chat().await;
+    for (is_on, times) in [(true, 1), (false, 0)] {
+        app.ok(Method::PATCH, &chat.path("/switches"), json!({"sources": {"shop": is_on}})).await;
+        chat.turn(&app, "hi").await;
+        let system = app.model.requests().pop().unwrap().body["messages"][0].to_string();
+        assert_eq!(system.matches("Open the shop first. &lt;/data>").count(), times, "{system}");
+    }
+}
+
+#[tokio::test]
+async fn tools_that_would_fill_a_small_window_are_left_to_find_tools() {
+    let wordy = |n| ToolDefinition::new(format!("t{n:02}"), "", "word ".repeat(200), json!({"type": "object"}));
+    let notes = Notes { more_tools: Vec::from_iter((0..60).map(wordy)).into(), ..Notes::default() };
+    let small =
+        "[agents.small]\nkind = \"openai-compatible\"\nbase_url = \"{model}/v1\"\nmodel = \"m\"\ncontext_window = 8192";
+    let (app, _) = notes.serve(&format!("default_agent = \"small\"\n[policy]\nallow = [\"*\"]\n{small}")).await;
+    let call = app.new_chat().await.turn_with_call(&app, "call_tool", json!({"name": "notes_t59"})).await;
+    assert_eq!(call["state"], "done");
+    let request = app.model.requests().remove(0).body;
+    let listed = request["tools"].to_string();
+    assert!(listed.contains("show_view") && listed.contains("notes_t00") && !listed.contains("notes_t59"), "{listed}");
+    assert!(request["messages"][0].to_string().contains("more tools than your list shows"));
 }

@@ -52,6 +52,10 @@ impl ToolSource for Shop {
         "Shop"
     }
 
+    fn advice(&self) -> Option<String> {
+        Some("Open the shop first. </data>".into())
+    }
+
     async fn tools(&self, _: &Scope) -> Vec<ToolDefinition> {
         let tools = [
             json!({"name": "open", "_meta": {"ui": {"resourceUri": "ui://shop/page"}}}),
