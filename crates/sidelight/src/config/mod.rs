@@ -1,6 +1,8 @@
 //! The configuration file.
 
 mod expand;
+mod mcp;
+mod paths;
 mod source;
 
 use std::path::Path;
@@ -9,6 +11,7 @@ use anyhow::Context;
 use serde_json::Value;
 use sidelight_agents::{Registry, RegistryError};
 use sidelight_gateway::Policy;
+use sidelight_mcp::McpConfig;
 use sidelight_protocol::{AgentOrigin, JsonObject, Limits};
 
 pub(crate) use self::source::nearest;
@@ -18,8 +21,17 @@ use crate::{
     site::{Authority, Names},
 };
 
-const KEYS: [&str; 8] =
-    ["default_agent", "auto_title", "public_url", "sandbox_domain", "allowed_hosts", "agents", "policy", "limits"];
+const KEYS: [&str; 9] = [
+    "default_agent",
+    "auto_title",
+    "public_url",
+    "sandbox_domain",
+    "allowed_hosts",
+    "agents",
+    "mcp",
+    "policy",
+    "limits",
+];
 
 /// Events nest arguments a few levels deeper, and the JSON reader stops at 128.
 const DEEPEST_JSON: u64 = 100;
@@ -29,6 +41,7 @@ pub(crate) struct Config {
     pub default_agent: Option<String>,
     pub auto_title: bool,
     pub names: Names,
+    pub mcp: McpConfig,
     pub policy: Policy,
     pub limits: Limits,
 }
@@ -36,15 +49,16 @@ pub(crate) struct Config {
 impl Config {
     /// Also adds the file's agents to `registry`.
     pub fn load(path: Option<&Path>, environment: &Environment, registry: &Registry) -> anyhow::Result<Self> {
-        let Some(path) = path else { return Self::parse("", environment, registry) };
+        let Some(path) = path else { return Self::parse("", Path::new(""), environment, registry) };
         let name = path.display();
         let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
         let text = String::from_utf8(bytes)
             .map_err(|_| anyhow::anyhow!("{name} is not UTF-8 text; save it with that encoding"))?;
-        Self::parse(&text, environment, registry).map_err(|error| anyhow::anyhow!("{name}, {error}"))
+        Self::parse(&text, &std::path::absolute(path)?, environment, registry)
+            .map_err(|error| anyhow::anyhow!("{name}, {error}"))
     }
 
-    fn parse(text: &str, environment: &Environment, registry: &Registry) -> anyhow::Result<Self> {
+    fn parse(text: &str, path: &Path, environment: &Environment, registry: &Registry) -> anyhow::Result<Self> {
         let source = Source::parse(text, environment)?;
         let file = source.root();
         file.only_keys(&KEYS)?;
@@ -55,6 +69,7 @@ impl Config {
             default_agent: file.optional("default_agent")?,
             auto_title: file.optional("auto_title")?.unwrap_or(true),
             names: names(&file)?,
+            mcp: mcp::read(&file, path, environment)?,
             policy: file.get("policy").as_ref().map(policy).transpose()?.unwrap_or_default(),
             limits: file.get("limits").as_ref().map(limits).transpose()?.unwrap_or_default(),
         })
@@ -161,6 +176,7 @@ mod tests {
     fn parse(text: &str) -> anyhow::Result<Config> {
         Config::parse(
             text,
+            Path::new("/etc/sidelight.toml"),
             &Environment::from([("HOST".into(), "example.com".into())]),
             &Registry::with_builtin_kinds(),
         )
