@@ -24,6 +24,7 @@
 //! `POST /_gates/{name}` and `GET /_requests`.
 
 mod formats;
+pub mod mcp;
 mod play;
 mod postgres;
 mod routes;
@@ -36,6 +37,7 @@ use axum::serve::ListenerExt;
 use serde_json::Value;
 use tokio::{net::TcpListener, task::JoinHandle};
 
+pub use mcp::mcp_server_path;
 pub use postgres::{drop_postgres_connections, fresh_postgres};
 pub use stage::Recorded;
 use stage::Stage;
