@@ -24,6 +24,7 @@ macro_rules! wire_enum {
 mod agent;
 mod app;
 mod ask;
+mod chart;
 mod connection;
 mod error;
 mod event;
@@ -41,6 +42,7 @@ mod tool;
 pub use agent::*;
 pub use app::*;
 pub use ask::*;
+pub use chart::*;
 pub use connection::*;
 pub use error::*;
 pub use event::*;

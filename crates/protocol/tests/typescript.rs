@@ -34,7 +34,7 @@ fn generated_types_are_current() {
     visit!(AgentList AllowanceList Approval ApprovalAnswer Arguments AskSettled CallList Change ClientFrame ErrorBody);
     visit!(Frame FrameRequest MessageAccepted ModelList NewAgent NewCall NewMessage NewThread Question ServerFrame);
     visit!(Session SettingsPatch SignIn ThreadList ThreadPatch ToolList ToolPart ToolResult);
-    visit!(ActionAnswer ConnectionList NewConnection PromptList PromptRequest PromptText SignInStart Switches);
+    visit!(ActionAnswer Chart ConnectionList NewConnection PromptList PromptRequest PromptText SignInStart Switches);
     let declarations = all.by_name.into_values().collect::<Vec<_>>().join("\n");
     let expected = format!("// Made from crates/protocol by scripts/generate. Do not edit.\n\n{declarations}");
 

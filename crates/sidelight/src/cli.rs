@@ -5,14 +5,17 @@ use std::{
     net::{SocketAddr, ToSocketAddrs},
     path::{Path, PathBuf},
     process::ExitCode,
+    sync::Arc,
 };
 
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
 use directories::ProjectDirs;
+use sidelight_protocol::Limits;
+use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
-use crate::{Extensions, Server, ServerOptions, run};
+use crate::{Extensions, Server, ServerOptions, http, run};
 
 const CONFIG_FILE: &str = "sidelight.toml";
 
@@ -37,6 +40,15 @@ enum Command {
         #[command(flatten)]
         places: Places,
     },
+    /// Work with MCP servers
+    #[command(subcommand)]
+    Mcp(McpCommand),
+}
+
+#[derive(Subcommand)]
+enum McpCommand {
+    /// Serve render_chart to another MCP host, on standard input and output
+    Charts,
 }
 
 #[derive(Args)]
@@ -75,6 +87,7 @@ pub fn main(extensions: Extensions) -> ExitCode {
             Command::Run { request, places } => {
                 run::run(request, places.into_options(SocketAddr::from(([127, 0, 0, 1], 0)))?, extensions).await
             }
+            Command::Mcp(McpCommand::Charts) => serve_charts().await,
         }
     };
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
@@ -111,6 +124,13 @@ async fn serve(arguments: Serve, extensions: Extensions) -> anyhow::Result<ExitC
     };
     server.stop().await;
     result
+}
+
+async fn serve_charts() -> anyhow::Result<ExitCode> {
+    let charts = Arc::new(Charts::new(http::chart_app, Limits::default()));
+    sidelight_mcp::serve_stdio("sidelight-charts", charts.clone(), move |_, arguments| charts.render(arguments))
+        .await?;
+    Ok(ExitCode::SUCCESS)
 }
 
 impl Places {

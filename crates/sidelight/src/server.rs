@@ -7,7 +7,7 @@ use axum::serve::ListenerExt;
 use sidelight_agents::{AgentFactory, Registry};
 use sidelight_gateway::{Gateway, SourceChanges, SourceSet, ToolSource};
 use sidelight_store::{Location, SealingKey, Store, StoreError};
-use sidelight_surfaces::{AppContext, AppLoader, AppRequests, OfferedTools, Views};
+use sidelight_surfaces::{AppContext, AppLoader, AppRequests, Charts, OfferedTools, Views};
 use sidelight_threads::{Options, Relay, Threads};
 use tokio::{net::TcpListener, sync::watch, task::JoinHandle, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -109,6 +109,7 @@ impl Server {
         let (limits, relay) = (config.limits, Relay::default());
         let mut sources: Vec<Arc<dyn ToolSource>> = vec![
             Arc::new(Views::new(store.clone(), relay.clone(), limits)),
+            Arc::new(Charts::new(http::chart_app, limits).with_store(store.clone())),
             Arc::new(AppContext::new(store.clone(), relay.clone())),
         ];
         sources.extend(extensions.sources.iter().cloned());

@@ -3,11 +3,13 @@
 //! This crate knows no HTTP routes, no agent and no MCP connection.
 
 mod apps;
+mod charts;
 mod context;
 mod document;
 mod views;
 
 pub use apps::{AppLoader, AppRequest, AppRequests, OfferedTools};
+pub use charts::Charts;
 pub use context::AppContext;
 pub use document::{Document, FrameAssets};
 pub use views::Views;

@@ -17,7 +17,7 @@ const HEIGHTS: std::ops::RangeInclusive<u32> = 60..=2000;
 
 const DESCRIPTION: &str = "\
 Shows an interactive page inline in the chat. Use it when something is better seen or operated than read: a calculator, \
-simulation, chart, diagram, game, form or mock-up. Give exactly one of html and url.
+simulation, diagram, game, form or mock-up. Give exactly one of html and url.
 html is best a fragment, with no <html> or <body>: it then gets the chat's fonts and colours, in light and dark, and \
 plain elements look right with no CSS. For your own colours use var(--color-text-primary), --color-text-secondary, \
 --color-background-primary, --color-background-secondary, --color-border-primary and --color-accent. \

@@ -37,6 +37,10 @@ pub(super) fn for_frames() -> Result<FrameAssets> {
     })
 }
 
+pub(crate) fn chart_app() -> std::result::Result<String, String> {
+    text("frames/chart.html").map_err(|_| "The web build has no frames/chart.html.".into())
+}
+
 pub(super) async fn serve(
     app: AppState,
     Extension(place): Extension<Place>,

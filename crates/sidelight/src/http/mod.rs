@@ -38,6 +38,7 @@ use utoipa::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
+pub(crate) use self::assets::chart_app;
 use self::error::ApiError;
 use crate::{
     agents::AgentBook,

@@ -5,6 +5,7 @@ mod access;
 mod agents;
 mod approvals;
 mod apps;
+mod charts;
 mod command_line;
 mod durability;
 mod long_calls;

@@ -53,7 +53,16 @@ async fn a_late_tool_is_reached_without_changing_the_list() {
     events.until("turn.ended").await;
     assert_eq!(chat.last_calls(&app).await[1]["name"], "notes_sort");
     assert!(app.results_sent()[0].contains("notes_sort") && !app.results_sent()[0].contains("notes_add"));
-    let listed = ["call_tool", "find_tools", "get_app_context", "notes_add", "notes_hang", "notes_read", "show_view"];
+    let listed = [
+        "call_tool",
+        "find_tools",
+        "get_app_context",
+        "notes_add",
+        "notes_hang",
+        "notes_read",
+        "render_chart",
+        "show_view",
+    ];
     assert_eq!([names_sent(&app, 0), names_sent(&app, 2)], [listed, listed]);
 
     chat.turn(&app, "again").await;
