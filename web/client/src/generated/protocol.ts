@@ -181,6 +181,48 @@ export type CallState = "streaming" | "pending" | "waiting" | "running" | "done"
 
 export type Change = { "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, };
 
+export type Chart = { kind: ChartKind, title: string, stacked: boolean, x: ChartAxis, yTitle: string, series: Array<ChartSeries>, 
+/**
+ * What a scatter chart's points are called.
+ */
+names?: ChartNames, };
+
+/**
+ * It has one entry for each row of the chart's table.
+ */
+export type ChartAxis = { field: string, title: string, scale: ChartScale, 
+/**
+ * A number, a category's place, or milliseconds since 1970 on the clock of `zone`. They never fall. Bars are
+ * evenly spaced whatever these are.
+ */
+values: Array<number>, 
+/**
+ * As they were written.
+ */
+labels: Array<string>, unit: ChartUnit, 
+/**
+ * Such as `UTC+02:00`. It is empty for times that name none.
+ */
+zone: string, };
+
+export type ChartKind = "bar" | "line" | "area" | "scatter";
+
+export type ChartNames = { field: string, values: Array<string>, };
+
+export type ChartScale = "category" | "number" | "time";
+
+export type ChartSeries = { name: string, unit: ChartUnit, 
+/**
+ * The rows in which it has an entry, in order.
+ */
+rows: Array<number>, 
+/**
+ * One for each of `rows`. Null is a gap.
+ */
+values: Array<number | null>, };
+
+export type ChartUnit = { prefix: string, suffix: string, };
+
 export type ClientFrame = { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "ping" };
 
 export type ConnectionList = { connections: Array<McpConnection>, skipped: Array<SkippedEntry>, };
@@ -265,7 +307,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * Set in the configuration file's `[limits]`, under the same names in snake_case.
  */
-export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
 
 export type McpConnection = { 
 /**
