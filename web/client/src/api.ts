@@ -37,15 +37,26 @@ export interface Api {
   send(threadId: string, message: wire.NewMessage): Promise<wire.MessageAccepted>;
   withdraw(threadId: string, messageId: string): Promise<void>;
   interrupt(threadId: string): Promise<void>;
-  answer(askId: string, answer: wire.ApprovalAnswer): Promise<wire.AskSettled>;
-  tools(): Promise<wire.ToolList>;
+  answer(askId: string, answer: wire.ApprovalAnswer | wire.ActionAnswer): Promise<wire.AskSettled>;
+  /** In a thread, the list also has the tools that its open apps offer. */
+  tools(threadId?: string): Promise<wire.ToolList>;
+  switches(threadId: string): Promise<wire.Switches>;
+  changeSwitches(threadId: string, changes: wire.Switches): Promise<wire.Switches>;
   call(threadId: string, call: wire.NewCall): Promise<wire.MessageAccepted>;
-  calls(threadId: string): Promise<wire.CallList>;
+  calls(threadId: string, query?: { callId?: string }): Promise<wire.CallList>;
   blob(threadId: string, hash: string): Promise<string>;
   viewSource(threadId: string, viewId: string): Promise<string>;
   createFrame(threadId: string, request: wire.FrameRequest): Promise<wire.Frame>;
   allowances(): Promise<wire.AllowanceList>;
   revokeAllowance(tool: string): Promise<void>;
+  prompts(): Promise<wire.PromptList>;
+  promptText(request: wire.PromptRequest): Promise<wire.PromptText>;
+  connections(): Promise<wire.ConnectionList>;
+  addConnection(connection: wire.NewConnection): Promise<void>;
+  removeConnection(id: string): Promise<void>;
+  restartConnection(id: string): Promise<void>;
+  signInToConnection(id: string): Promise<wire.SignInStart>;
+  signOutOfConnection(id: string): Promise<void>;
 }
 
 export function createApi(options: ApiOptions): Api {
@@ -93,14 +104,24 @@ export function createApi(options: ApiOptions): Api {
     withdraw: (threadId, messageId) => nothing("DELETE", path`threads/${threadId}/queue/${messageId}`),
     interrupt: (threadId) => nothing("POST", path`threads/${threadId}/interrupt`),
     answer: (askId, answer) => json("POST", path`asks/${askId}/answer`, answer),
-    tools: () => json("GET", "tools"),
+    tools: (threadId) => json("GET", threadId === undefined ? "tools" : path`threads/${threadId}/tools`),
+    switches: (threadId) => json("GET", path`threads/${threadId}/switches`),
+    changeSwitches: (threadId, changes) => json("PATCH", path`threads/${threadId}/switches`, changes),
     call: (threadId, call) => json("POST", path`threads/${threadId}/calls`, call),
-    calls: (threadId) => json("GET", path`threads/${threadId}/calls`),
+    calls: (threadId, query) => json("GET", path`threads/${threadId}/calls` + search(query)),
     blob: (threadId, hash) => text("GET", path`threads/${threadId}/blobs/${hash}`),
     viewSource: (threadId, viewId) => text("GET", path`threads/${threadId}/views/${viewId}/source`),
     createFrame: (threadId, request) => json("POST", path`threads/${threadId}/frames`, request),
     allowances: () => json("GET", "allowances"),
     revokeAllowance: (tool) => nothing("DELETE", path`allowances/${tool}`),
+    prompts: () => json("GET", "prompts"),
+    promptText: (request) => json("POST", "prompts/text", request),
+    connections: () => json("GET", "connections"),
+    addConnection: (connection) => nothing("POST", "connections", connection),
+    removeConnection: (id) => nothing("DELETE", path`connections/${id}`),
+    restartConnection: (id) => nothing("POST", path`connections/${id}/restart`),
+    signInToConnection: (id) => json("POST", path`connections/${id}/sign-in`),
+    signOutOfConnection: (id) => nothing("POST", path`connections/${id}/sign-out`),
   };
 }
 

@@ -3,7 +3,7 @@ import { type ReactNode, useCallback } from "react";
 import { defaultAgent, findAgent, pickedAgent, useAgents } from "../agents/agents";
 import { MissingAgent } from "../agents/MissingAgent";
 import { api } from "../api";
-import { ApprovalCard } from "../asks/ApprovalCard";
+import { Asks, canDraw } from "../asks/Asks";
 import { toastOnFailure } from "../ui/toast";
 import { useStore } from "../ui/useStore";
 import { useUnconsumedEscape } from "../ui/useUnconsumedEscape";
@@ -23,22 +23,20 @@ export function Dock({ threadId, thread }: DockProps): ReactNode {
   const picked = findAgent(list, useStore(pickedAgent));
   const agentId = thread?.agent ?? (threadId ? undefined : picked?.id) ?? defaultAgent(list)?.id;
   const agentMissing = !findAgent(list, agentId);
-  const busy = thread !== undefined && thread.status !== "idle";
-  const approvals = thread?.asks.filter((ask) => ask.kind === "approval") ?? [];
-  const approval = approvals[0];
+  // Not by `status`: a thread also waits for an app's ask, which belongs to no turn.
+  const busy = thread?.messages.findLast((message) => message.open) !== undefined;
+  const asks = thread?.asks ?? [];
 
   const stop = useCallback(() => threadId && toastOnFailure(api.interrupt(threadId)), [threadId]);
   const pick = useCallback(
     (agent: string) => (threadId ? toastOnFailure(api.updateThread(threadId, { agent })) : pickedAgent.set(agent)),
     [threadId],
   );
-  useUnconsumedEscape(() => busy && !approval && stop());
+  useUnconsumedEscape(() => busy && !asks.some(canDraw) && stop());
 
   return (
     <div className="dock column">
-      {thread && approval && (
-        <ApprovalCard key={approval.id} threadId={thread.id} ask={approval} others={approvals.length - 1} />
-      )}
+      <Asks threadId={threadId} asks={asks} />
       {thread && thread.queued.length > 0 && <Queue threadId={thread.id} messages={thread.queued} />}
       {agentMissing && <MissingAgent agentId={agentId} onPick={pick} />}
       <Composer

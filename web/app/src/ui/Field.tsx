@@ -31,11 +31,16 @@ export function Field({ label, note, hint, problem, children }: FieldProps): Rea
         "aria-describedby": help ? `${id}-help` : undefined,
         "aria-invalid": problem ? true : undefined,
       })}
-      {help && (
-        <p id={`${id}-help`} className={problem ? "field-problem" : "field-hint"} role={problem && "alert"}>
-          {help}
-        </p>
-      )}
+      <FieldHelp id={`${id}-help`} hint={hint} problem={problem} />
     </div>
+  );
+}
+
+export function FieldHelp({ id, hint, problem }: { id: string } & Pick<FieldProps, "hint" | "problem">): ReactNode {
+  if (!problem && !hint) return null;
+  return (
+    <p id={id} className={problem ? "field-problem" : "field-hint"} role={problem && "alert"}>
+      {problem ?? hint}
+    </p>
   );
 }
