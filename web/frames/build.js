@@ -23,7 +23,7 @@ async function style(entry) {
 
 const files = {
   "inject.js": await script("inject/main.ts"),
-  "app.js": await script("inject/main.ts"),
+  "app.js": await script("app/main.ts"),
   "preview.js": await script("preview/main.ts"),
   "tokens.css": await style("tokens.css"),
   "shell.css": await style("shell.css"),

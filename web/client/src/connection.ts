@@ -27,6 +27,8 @@ export class Connection {
   readonly #options: ConnectionOptions;
   readonly #state = new Store<ConnectionState>("closed");
   readonly #listeners = new Set<(frame: ServerFrame) => void>();
+  /** By view, oldest first. */
+  readonly #offers = new Map<string, Extract<ClientFrame, { type: "offer" }>>();
   #socket: Socket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
@@ -58,9 +60,16 @@ export class Connection {
     else if (state === "reconnecting" && !this.#socket) this.#connect();
   }
 
-  /** Frames sent while the socket is down are dropped. */
+  /** Frames sent while the socket is down are dropped. A thread's offers are made again with each subscription to it. */
   send(frame: ClientFrame): void {
-    if (this.#state.get() === "open") this.#socket?.send(JSON.stringify(frame));
+    if (frame.type === "offer") {
+      this.#offers.delete(frame.viewId);
+      if (frame.tools.length > 0) this.#offers.set(frame.viewId, frame);
+    }
+    if (this.#state.get() !== "open") return;
+    const offers = frame.type === "subscribe" ? [...this.#offers.values()] : [];
+    const renewed = offers.filter(({ threadId }) => "threadId" in frame && threadId === frame.threadId);
+    for (const each of [frame, ...renewed]) this.#socket?.send(JSON.stringify(each));
   }
 
   onFrame(listener: (frame: ServerFrame) => void): () => void {

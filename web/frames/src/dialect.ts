@@ -1,4 +1,4 @@
-/** What a host and a frame agree on: the MCP Apps messages in use, and Sidelight's own. See docs/views.md. */
+/** What a host and a frame agree on: the MCP Apps messages in use, and Sidelight's own. See docs/views.md and docs/apps.md. */
 
 import { isRecord, type Params } from "./rpc.ts";
 
@@ -15,12 +15,28 @@ export const REQUEST_DISPLAY_MODE = "ui/request-display-mode";
 export const TEARDOWN = "ui/resource-teardown";
 export const LOG = "notifications/message";
 export const PING = "ping";
+export const PROGRESS = "notifications/progress";
+
+export const TOOL_INPUT_PARTIAL = "ui/notifications/tool-input-partial";
+export const TOOL_INPUT = "ui/notifications/tool-input";
+export const TOOL_RESULT = "ui/notifications/tool-result";
+export const TOOL_CANCELLED = "ui/notifications/tool-cancelled";
+export const DOWNLOAD_FILE = "ui/download-file";
+export const SET_VIEW_STATE = "ui/set-view-state";
+export const REQUEST_TEARDOWN = "ui/notifications/request-teardown";
+export const CALL_TOOL = "tools/call";
+export const LIST_TOOLS = "tools/list";
+export const READ_RESOURCE = "resources/read";
+export const TOOLS_CHANGED = "notifications/tools/list_changed";
 
 export const READY = "sidelight/notifications/ready";
 export const USED = "sidelight/notifications/used";
 export const PREVIEW_HTML = "sidelight/notifications/preview-html";
 export const READ_CONTEXT = "sidelight/read-context";
 export const RELOAD = "sidelight/reload";
+export const SCREEN = "sidelight/notifications/screen";
+export const BLOCKED = "sidelight/notifications/blocked";
+export const MEASURE = "sidelight/notifications/measure";
 
 export const MAX_TITLE_CHARS = 200;
 export const MAX_DIGEST_CHARS = 8000;
@@ -43,6 +59,8 @@ export interface Launch {
   theme: Theme;
   /** The height of a page that fills its frame. */
   fillHeight: number;
+  /** For an app: what `window.openai` must hold before the page's first script runs. */
+  app?: { displayMode: DisplayMode; state?: Params; input?: Params; result?: Params };
 }
 
 /** What a page shows now. */

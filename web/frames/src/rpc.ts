@@ -3,7 +3,8 @@
 export type Params = Record<string, unknown>;
 
 export interface Handlers {
-  requests?: Record<string, (params: Params) => Params | Promise<Params>>;
+  /** The signal is raised when the request is cancelled or the peer closed. No answer is sent then. */
+  requests?: Record<string, (params: Params, signal: AbortSignal) => Params | Promise<Params>>;
   notifications?: Record<string, (params: Params) => void>;
 }
 
@@ -12,6 +13,8 @@ export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 export const NO_ANSWER = -32001;
+
+const CANCELLED = "notifications/cancelled";
 
 export class RpcError extends Error {
   readonly code: number;
@@ -35,6 +38,7 @@ export class Peer {
   readonly #send: (message: Params) => void;
   readonly #handlers: Handlers;
   readonly #waiting = new Map<unknown, (outcome: Params | RpcError) => void>();
+  readonly #answering = new Map<unknown, AbortController>();
   #nextId = 1;
 
   constructor(send: (message: Params) => void, handlers: Handlers) {
@@ -46,17 +50,26 @@ export class Peer {
     this.#send({ method, params });
   }
 
-  /** Rejects with an `RpcError`, whose code is `NO_ANSWER` if the time runs out or the peer is closed. */
-  request(method: string, params: Params, timeoutMs: number): Promise<Params> {
+  /** Rejects with an `RpcError`, whose code is `NO_ANSWER` if time runs out, the signal is raised or the peer closed. */
+  request(method: string, params: Params, limit: number | AbortSignal): Promise<Params> {
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {
       const settle = (outcome: Params | RpcError): void => {
         clearTimeout(timer);
+        signal?.removeEventListener("abort", cancel);
         this.#waiting.delete(id);
         if (outcome instanceof RpcError) reject(outcome);
         else resolve(outcome);
       };
-      const timer = setTimeout(() => settle(new RpcError(NO_ANSWER, `No answer to ${method}`)), timeoutMs);
+      const giveUp = (): void => settle(new RpcError(NO_ANSWER, `No answer to ${method}`));
+      const cancel = (): void => {
+        this.notify(CANCELLED, { requestId: id });
+        giveUp();
+      };
+      const timer = typeof limit === "number" ? setTimeout(giveUp, limit) : undefined;
+      const signal = typeof limit === "number" ? undefined : limit;
+      if (signal?.aborted) return giveUp();
+      signal?.addEventListener("abort", cancel);
       this.#waiting.set(id, settle);
       this.#send({ id, method, params });
     });
@@ -64,9 +77,12 @@ export class Peer {
 
   receive(message: unknown): void {
     if (!isRecord(message) || message.jsonrpc !== "2.0") return;
-    const { id, method, params = {} } = message;
+    const { id, method } = message;
+    const params = message.params ?? {};
     if (id === undefined) {
-      if (typeof method === "string" && isRecord(params)) own(this.#handlers.notifications, method)?.(params);
+      if (typeof method !== "string" || !isRecord(params)) return;
+      if (method === CANCELLED) this.#answering.get(params.requestId)?.abort();
+      else own(this.#handlers.notifications, method)?.(params);
     } else if (typeof id === "string" || typeof id === "number") {
       if ("result" in message || "error" in message) this.#waiting.get(id)?.(outcomeOf(message));
       else void this.#answer(id, method, params);
@@ -75,19 +91,25 @@ export class Peer {
 
   close(): void {
     for (const settle of this.#waiting.values()) settle(new RpcError(NO_ANSWER, "Closed"));
+    for (const work of this.#answering.values()) work.abort();
   }
 
   async #answer(id: string | number, method: unknown, params: unknown): Promise<void> {
+    const work = new AbortController();
+    this.#answering.set(id, work);
+    let answer: Params;
     try {
       if (typeof method !== "string") throw new RpcError(INVALID_REQUEST, "A request needs a method");
       const handler = own(this.#handlers.requests, method);
       if (!handler) throw new RpcError(METHOD_NOT_FOUND, "Method not found");
       if (!isRecord(params)) throw new RpcError(INVALID_PARAMS, "params must be an object");
-      this.#send({ id, result: await handler(params) });
+      answer = { result: await handler(params, work.signal) };
     } catch (thrown) {
       const { code, message } = thrown instanceof RpcError ? thrown : new RpcError(INTERNAL_ERROR, "Internal error");
-      this.#send({ id, error: { code, message } });
+      answer = { error: { code, message } };
     }
+    if (this.#answering.get(id) === work) this.#answering.delete(id);
+    if (!work.signal.aborted) this.#send({ id, ...answer });
   }
 }
 

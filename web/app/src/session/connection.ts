@@ -23,14 +23,22 @@ function reportActiveSparingly(): void {
   if (performance.now() - reportedActiveAt >= ACTIVE_INTERVAL_MS) reportActive();
 }
 
+/** The server's requests that are still being answered. */
+const answering = new Map<string, AbortController>();
+
 connection.onFrame((frame) => {
   if (frame.type === "welcome" && document.hasFocus()) reportActive();
   if (frame.type === "welcome") forgetProblems();
   if (frame.type === "request") {
-    void surfaces
-      .answer(frame.threadId, frame.request)
-      .then((reply) => connection.send({ type: "reply", requestId: frame.requestId, reply }));
+    const work = new AbortController();
+    answering.set(frame.requestId, work);
+    void surfaces.answer(frame.threadId, frame.request, work.signal).then((reply) => {
+      answering.delete(frame.requestId);
+      connection.send({ type: "reply", requestId: frame.requestId, reply });
+    });
   }
+  if (frame.type === "requestCancelled") answering.get(frame.requestId)?.abort();
+  if (frame.type === "welcome") for (const work of answering.values()) work.abort();
 });
 
 surfaces.onUsed(reportActiveSparingly);

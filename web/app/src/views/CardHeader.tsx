@@ -1,9 +1,12 @@
 import type { ViewRef } from "@sidelight/client";
+import type { DisplayMode } from "@sidelight/frames/dialect";
 import {
   AppWindow,
   ArrowUpRight,
   ChevronDown,
   ChevronUp,
+  Blocks,
+  Bug,
   CodeXml,
   Globe,
   Maximize2,
@@ -25,7 +28,10 @@ interface CardHeaderProps {
   /** Shown in place of the source. */
   status?: string;
   placement: Placement;
+  /** The only ones that it can take, if it names any. */
+  modes?: DisplayMode[];
   collapsed: boolean;
+  /** For an app, its inspector. */
   showsSource: boolean;
   onCollapse: () => void;
   onSource: () => void;
@@ -36,7 +42,9 @@ export function CardHeader(props: CardHeaderProps): ReactNode {
   const { mode } = placement;
   const author = useContext(ViewAuthor);
   const site = webAddress(view?.url);
-  const Icon = site ? Globe : AppWindow;
+  const app = view?.app;
+  const Icon = site ? Globe : app ? Blocks : AppWindow;
+  const allows = (other: DisplayMode): boolean => mode === other || (props.modes?.includes(other) ?? true);
 
   return (
     <div className="view-header">
@@ -44,10 +52,10 @@ export function CardHeader(props: CardHeaderProps): ReactNode {
       <span className="view-title" title={title}>
         {title}
       </span>
-      <span className="view-origin" data-essential={site || status ? "" : undefined} title={site?.href}>
-        {status ?? site?.host ?? (view && `Written by ${author}`)}
+      <span className="view-origin" data-essential={site || status || app ? "" : undefined} title={site?.href}>
+        {status ?? site?.host ?? app?.sourceName ?? (view && `Written by ${author}`)}
       </span>
-      {view && (
+      {view && app?.failure === undefined && (
         <span className="view-controls">
           {site ? (
             <a
@@ -61,20 +69,27 @@ export function CardHeader(props: CardHeaderProps): ReactNode {
               <ArrowUpRight size={16} aria-hidden />
             </a>
           ) : (
-            <IconButton label="Source" icon={CodeXml} pressed={showsSource} onClick={props.onSource} />
+            <IconButton
+              label={app ? "Inspect" : "Source"}
+              icon={app ? Bug : CodeXml}
+              pressed={showsSource}
+              onClick={props.onSource}
+            />
           )}
-          {placement.canPin && mode !== "fullscreen" && (
+          {placement.canPin && allows("pip") && mode !== "fullscreen" && (
             <IconButton
               label={mode === "pip" ? "Unpin" : "Pin to the side"}
               icon={mode === "pip" ? PanelRightClose : PanelRight}
               onClick={placement.togglePin}
             />
           )}
-          <IconButton
-            label={mode === "fullscreen" ? "Shrink" : "Enlarge"}
-            icon={mode === "fullscreen" ? Minimize2 : Maximize2}
-            onClick={mode === "fullscreen" ? placement.shrink : placement.enlarge}
-          />
+          {allows("fullscreen") && (
+            <IconButton
+              label={mode === "fullscreen" ? "Shrink" : "Enlarge"}
+              icon={mode === "fullscreen" ? Minimize2 : Maximize2}
+              onClick={mode === "fullscreen" ? placement.shrink : placement.enlarge}
+            />
+          )}
           {mode === "inline" && (
             <IconButton
               label={collapsed ? "Expand" : "Collapse"}

@@ -1,10 +1,14 @@
 /** The lines under a view. */
 
-import { ChevronRight, Info, Link, TriangleAlert, X } from "lucide-react";
+import type { AppRef } from "@sidelight/client";
+import { ChevronRight, Download, Info, Link, MessageSquareText, TriangleAlert, Unplug, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { draftMessage } from "../composer/draft";
+import { formatBytes } from "../format";
+import { changeSettings, useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { IconButton } from "../ui/IconButton";
+import { toastOnFailure } from "../ui/toast";
 import { Address } from "./Address";
 
 interface ErrorNoticeProps {
@@ -12,9 +16,11 @@ interface ErrorNoticeProps {
   title: string;
   errors: string[];
   beforeDraft: () => void;
+  /** Given for an app, which the model cannot fix. */
+  onInspect?: () => void;
 }
 
-export function ErrorNotice({ threadId, title, errors, beforeDraft }: ErrorNoticeProps): ReactNode {
+export function ErrorNotice({ threadId, title, errors, beforeDraft, onInspect }: ErrorNoticeProps): ReactNode {
   const [open, setOpen] = useState(false);
   const count = errors.length === 1 ? "an error" : `${errors.length} errors`;
 
@@ -29,11 +35,11 @@ export function ErrorNotice({ threadId, title, errors, beforeDraft }: ErrorNotic
       <div className="view-notice">
         <button type="button" className="view-disclosure" aria-expanded={open} onClick={() => setOpen(!open)}>
           <TriangleAlert size={16} className="view-warning" aria-hidden />
-          This view reported {count}
+          This {onInspect ? "app" : "view"} reported {count}
           <ChevronRight size={14} className="view-chevron" aria-hidden />
         </button>
-        <Button size="sm" onClick={askToFix}>
-          Ask to fix
+        <Button size="sm" onClick={onInspect ?? askToFix}>
+          {onInspect ? "Open the inspector" : "Ask to fix"}
         </Button>
       </div>
       {open && (
@@ -57,6 +63,52 @@ export function LinkNotice({ url, onClose }: { url: URL; onClose: () => void }):
         Open link
       </a>
       <IconButton label="Dismiss" icon={X} onClick={onClose} />
+    </div>
+  );
+}
+
+export function DownloadNotice({ files, onSettle }: { files: File[]; onSettle: (save: boolean) => void }): ReactNode {
+  return (
+    <div className="view-notice view-link" role="status">
+      <Download size={16} aria-hidden />
+      <span className="view-address">
+        {files.map(({ name, size }, index) => (
+          <span key={index}>
+            {index > 0 && ", "}
+            <strong>{name}</strong> ({formatBytes(size)})
+          </span>
+        ))}
+      </span>
+      <Button size="sm" variant="primary" onClick={() => onSettle(true)}>
+        Download
+      </Button>
+      <IconButton label="Dismiss" icon={X} onClick={() => onSettle(false)} />
+    </div>
+  );
+}
+
+export function DraftNotice({ app, onClose }: { app: AppRef; onClose: () => void }): ReactNode {
+  const { sendingSources } = useSession().settings;
+  if (sendingSources.includes(app.source)) return null;
+  const allow = (): void =>
+    toastOnFailure(changeSettings({ sendingSources: [...sendingSources, app.source] }).then(onClose));
+  return (
+    <div className="view-notice" role="status">
+      <MessageSquareText size={16} aria-hidden />
+      <span>The app drafted a message for you to send.</span>
+      <Button size="sm" title={`Lets every app of ${app.sourceName} send messages as you`} onClick={allow}>
+        Always let it send
+      </Button>
+      <IconButton label="Dismiss" icon={X} onClick={onClose} />
+    </div>
+  );
+}
+
+export function OrphanNotice({ sourceName }: { sourceName: string }): ReactNode {
+  return (
+    <div className="view-notice">
+      <Unplug size={16} aria-hidden />
+      <span>{sourceName} is no longer connected. The app has its saved data, and can fetch nothing new.</span>
     </div>
   );
 }

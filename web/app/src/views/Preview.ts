@@ -2,7 +2,8 @@ import { type Session, Store } from "@sidelight/client";
 import { clampHeight, clip, MAX_TITLE_CHARS, PREVIEW_HTML, READY, type Theme } from "@sidelight/frames/dialect";
 import { ArgumentDecoder } from "./ArgumentDecoder";
 import { AppBridge } from "./frame/AppBridge";
-import { createFrame } from "./frame/element";
+import { openChannel } from "./frame/channel";
+import { createFrame, frameAddress } from "./frame/element";
 
 export interface PreviewState {
   title: string;
@@ -84,13 +85,14 @@ export class Preview {
     const height = clampHeight(Number(this.#fields.height) || undefined);
     this.#set({ height });
     const launch = { theme: this.theme, fillHeight: height };
-    const { element, channel } = await createFrame({ session, threadId, title: "Preview", launch });
+    const address = await frameAddress(session, threadId);
     if (this.#closed) return;
-    const bridge = new AppBridge(channel, {
+    const { element, gate } = createFrame({ session, address, title: "Preview", launch });
+    const bridge = new AppBridge(openChannel(element, gate), {
       hostVersion: session.version,
       capabilities: {},
       context: { theme: this.theme, displayMode: "inline" },
-      onHeight: (height) => this.#set({ height }),
+      onHeight: (height) => this.#set({ height: clampHeight(height) }),
       notifications: { [READY]: () => this.#set({ showing: true }) },
     });
     this.#frame = { element, bridge };

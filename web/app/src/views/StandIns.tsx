@@ -19,7 +19,8 @@ export function Progress({ label }: { label: string }): ReactNode {
 interface FailureProps {
   heading?: string;
   cause?: string;
-  onRetry: () => void;
+  /** Left out where trying again cannot help. */
+  onRetry?: () => void;
 }
 
 export function Failure({ heading = "This view could not be shown", cause, onRetry }: FailureProps): ReactNode {
@@ -27,8 +28,21 @@ export function Failure({ heading = "This view could not be shown", cause, onRet
     <div className="view-stand-in" role="status">
       <strong>{heading}</strong>
       <p>{cause}</p>
-      <Button size="sm" icon={RotateCw} onClick={onRetry}>
-        Try again
+      {onRetry && (
+        <Button size="sm" icon={RotateCw} onClick={onRetry}>
+          Try again
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function Closed({ onOpen }: { onOpen: () => void }): ReactNode {
+  return (
+    <div className="view-stand-in view-progress" role="status">
+      The app closed itself.
+      <Button size="sm" onClick={onOpen}>
+        Open again
       </Button>
     </div>
   );

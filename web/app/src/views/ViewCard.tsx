@@ -1,16 +1,18 @@
 import type { CallState, ToolPart } from "@sidelight/client";
-import { type ReactNode, useRef, useState } from "react";
+import { lazy, type ReactNode, Suspense, useRef, useState } from "react";
 import { Button } from "../ui/Button";
+import { isUnderWay } from "./calls";
 import { CardHeader } from "./CardHeader";
-import { ErrorNotice, LinkNotice, SiteNotice } from "./Notices";
+import { DownloadNotice, DraftNotice, ErrorNotice, LinkNotice, OrphanNotice, SiteNotice } from "./Notices";
 import { usePlacement } from "./placement";
 import { SourcePane } from "./SourcePane";
-import { Failure, Progress, SiteGate } from "./StandIns";
+import { Closed, Failure, Progress, SiteGate } from "./StandIns";
 import { usePreview } from "./usePreview";
 import { useView } from "./useView";
 import "./views.css";
 
-const UNDER_WAY: CallState[] = ["streaming", "pending", "waiting", "running"];
+const Inspector = lazy(() => import("./apps/Inspector"));
+
 const PROGRESS_HEIGHT = 96;
 const MESSAGE_HEIGHT = 184;
 const SOURCE_HEIGHT = 320;
@@ -20,9 +22,9 @@ interface ViewCardProps {
   part: ToolPart;
 }
 
-/** A view, from the first characters that the model writes to the live page. */
+/** A view or an app, from the first characters that the model writes to the live page. */
 export function ViewCard({ threadId, part }: ViewCardProps): ReactNode {
-  return part.view || UNDER_WAY.includes(part.state) ? <Card threadId={threadId} part={part} /> : null;
+  return part.view || isUnderWay(part) ? <Card threadId={threadId} part={part} /> : null;
 }
 
 /** The frames' containers must keep their place in this tree: an iframe that moves loads again. */
@@ -37,14 +39,7 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
 
   const placement = usePlacement(view?.id, card);
   const { mode } = placement;
-  const { surface, state } = useView({
-    threadId,
-    view,
-    slot,
-    container: liveLayer,
-    mode,
-    returnInline: placement.shrink,
-  });
+  const { surface, state } = useView({ threadId, part, slot, container: liveLayer, placement });
   const phase = state?.phase;
 
   // Until its first frame has loaded, a new view keeps the size and the picture that it had while it was written.
@@ -57,16 +52,26 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
   const status = view ? "Loading…" : writingStatus(part.state, preview.inScript);
   const isInline = mode === "inline";
   const isHidden = collapsed && isInline;
+  const coversPage = showsSource && !view?.app;
   const isGated = view?.url !== undefined && phase === "unmounted";
 
   let height = state?.height ?? 0;
   if (isNew) height = preview.showing ? preview.height : PROGRESS_HEIGHT;
   if (isGated || phase === "failed") height = MESSAGE_HEIGHT;
-  if (showsSource) height = Math.max(height, SOURCE_HEIGHT);
+  if (phase === "closed") height = PROGRESS_HEIGHT;
+  if (coversPage) height = Math.max(height, SOURCE_HEIGHT);
 
   let standIn: ReactNode;
   if (view?.url && isGated) standIn = <SiteGate url={view.url} onLoad={() => surface?.loadOnRequest()} />;
-  else if (phase === "failed") standIn = <Failure cause={state?.failure} onRetry={() => surface?.loadOnRequest()} />;
+  else if (phase === "failed")
+    standIn = (
+      <Failure
+        heading={view?.app && "This app could not be shown"}
+        cause={state?.failure}
+        onRetry={surface && (() => surface.loadOnRequest())}
+      />
+    );
+  else if (phase === "closed") standIn = <Closed onOpen={() => surface?.loadOnRequest()} />;
   else if (phase !== "ready" && !(isNew && preview.showing)) standIn = <Progress label={status} />;
 
   return (
@@ -87,10 +92,11 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
         ref={card}
         role={mode === "fullscreen" ? "dialog" : "group"}
         aria-modal={mode === "fullscreen" || undefined}
-        aria-label={`View: ${title}`}
+        aria-label={`${view?.app ? "App" : "View"}: ${title}`}
         aria-busy={isNew || phase === "loading"}
         data-mode={mode}
         data-site={view?.url ? "" : undefined}
+        data-borderless={(view?.app?.prefersBorder === false && phase !== "failed") || undefined}
         data-phase={phase ?? "writing"}
       >
         <CardHeader
@@ -98,6 +104,7 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
           view={view}
           status={isNew && preview.showing ? status : undefined}
           placement={placement}
+          modes={state?.modes}
           collapsed={isHidden}
           showsSource={showsSource}
           onCollapse={() => setCollapsed(!collapsed)}
@@ -120,15 +127,29 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
               ref={liveLayer}
               data-shown={phase === "ready" || undefined}
               style={{ height: isInline ? state?.frameHeight : undefined }}
-              inert={phase !== "ready" || showsSource}
+              inert={phase !== "ready" || coversPage}
             />
             {standIn}
-            {view && showsSource && <SourcePane threadId={threadId} viewId={view.id} />}
+            {view && coversPage && <SourcePane threadId={threadId} viewId={view.id} />}
           </div>
+          {view?.app && showsSource && (
+            <Suspense>
+              <Inspector viewId={view.id} app={view.app} />
+            </Suspense>
+          )}
+          {state?.download && <DownloadNotice files={state.download.files} onSettle={state.download.settle} />}
+          {view?.app && state?.drafted && <DraftNotice app={view.app} onClose={() => surface?.dismissDrafted()} />}
+          {view?.app && state?.orphaned && <OrphanNotice sourceName={view.app.sourceName} />}
           {state?.link && <LinkNotice url={state.link} onClose={() => surface?.dismissLink()} />}
           {view?.url && phase === "ready" && <SiteNotice url={view.url} />}
           {state && state.errors.length > 0 && (
-            <ErrorNotice threadId={threadId} title={title} errors={state.errors} beforeDraft={placement.shrink} />
+            <ErrorNotice
+              threadId={threadId}
+              title={title}
+              errors={state.errors}
+              beforeDraft={placement.shrink}
+              onInspect={view?.app && (() => setShowsSource(true))}
+            />
           )}
         </div>
       </section>

@@ -13,11 +13,15 @@ const pinnedView = new Store<string | undefined>(undefined);
 
 export interface Placement {
   mode: DisplayMode;
+  /** It stays so while the card is enlarged. */
+  pinned: boolean;
   canPin: boolean;
   /** The room to keep in the thread while the card is enlarged, so that nothing behind it moves. */
   heldHeight?: number;
   togglePin: () => void;
   enlarge: () => void;
+  /** Returns the mode that it will be in, which is another if there is no room to pin it. Keeps its identity. */
+  moveTo: (mode: DisplayMode) => DisplayMode;
   shrink: () => void;
 }
 
@@ -28,6 +32,21 @@ export function usePlacement(viewId: string | undefined, card: RefObject<HTMLEle
   const [heldHeight, setHeldHeight] = useState<number>();
   const enlarged = heldHeight !== undefined;
   const shrink = useCallback(() => setHeldHeight(undefined), []);
+  const enlarge = useCallback(
+    () => setHeldHeight((held) => held ?? card.current?.parentElement?.offsetHeight ?? 0),
+    [card],
+  );
+  const moveTo = useCallback(
+    (wish: DisplayMode) => {
+      const mode = wish === "pip" && !hasRoomToPin.get() ? "inline" : wish;
+      if (mode === "fullscreen") enlarge();
+      else shrink();
+      if (mode === "pip") pinnedView.set(viewId);
+      else if (mode === "inline" && pinnedView.get() === viewId) pinnedView.set(undefined);
+      return mode;
+    },
+    [viewId, enlarge, shrink],
+  );
 
   useLayoutEffect(() => {
     if (!pinned) return undefined;
@@ -54,10 +73,12 @@ export function usePlacement(viewId: string | undefined, card: RefObject<HTMLEle
 
   return {
     mode: enlarged ? "fullscreen" : pinned ? "pip" : "inline",
+    pinned,
     canPin,
     heldHeight,
     togglePin: () => pinnedView.set(pinned ? undefined : viewId),
-    enlarge: () => setHeldHeight(card.current?.parentElement?.offsetHeight ?? 0),
+    enlarge,
+    moveTo,
     shrink,
   };
 }
@@ -66,5 +87,11 @@ export function usePlacement(viewId: string | undefined, card: RefObject<HTMLEle
 function surroundings(element: HTMLElement | null): HTMLElement[] {
   if (!element?.parentElement || element === document.body) return [];
   const siblings = [...element.parentElement.children].filter((other) => other !== element);
-  return [...siblings.filter((other) => other instanceof HTMLElement), ...surroundings(element.parentElement)];
+  return [...siblings.flatMap(withoutAsks), ...surroundings(element.parentElement)];
+}
+
+/** An enlarged app can raise an ask, which must stay within reach. */
+function withoutAsks(element: Element): HTMLElement[] {
+  if (!(element instanceof HTMLElement) || element.matches(".asks")) return [];
+  return element.querySelector(".asks") ? [...element.children].flatMap(withoutAsks) : [element];
 }

@@ -32,10 +32,12 @@ function add(id: string, { threadId = "t", loads = true } = {}) {
 }
 
 async function ask(request: Parameters<SurfaceRegistry["answer"]>[1], meanwhile = () => {}) {
-  const reply = registry.answer("t", request);
+  const reply = registry.answer("t", request, new AbortController().signal);
   meanwhile();
   await vi.advanceTimersByTimeAsync(4000);
-  return (await reply).reports.map(({ viewId, responsive }) => (responsive ? viewId : `${viewId} (silent)`));
+  const answer = await reply;
+  if (answer.kind !== "surfaces") return answer.kind;
+  return answer.reports.map(({ viewId, responsive }) => (responsive ? viewId : `${viewId} (silent)`));
 }
 
 test("an untouched surface is mounted only near the screen, and survives a quick scroll past", () => {
@@ -70,10 +72,28 @@ test("there is no report of a view that never appears, never loads or is in anot
 });
 
 test("a reading has the mounted surfaces: the one used last, then the latest", async () => {
-  const [a, b, c] = [add("a"), add("b"), add("c"), add("far")];
+  const [a, b, c, far] = [add("a"), add("b"), add("c"), add("far")];
+  far.setNear(false);
   for (const surface of [a, b, c, add("foreign", { threadId: "other" })]) surface.setNear(true);
   a.markUsed();
   expect(await ask({ kind: "readSurfaces" })).toEqual(["a", "c", "b"]);
+});
+
+test("a reading waits for a surface that is expected, though the browser has not yet placed it", async () => {
+  add("a").setNear(true);
+  registry.expect(new Promise((resolve) => setTimeout(resolve, 500)).then(() => add("b")));
+  expect(await ask({ kind: "readSurfaces" })).toEqual(["b", "a"]);
+});
+
+test("a surface stays mounted while it has a call in flight, and a closed one is not called", async () => {
+  const surface = add("a");
+  surface.setBusy(true);
+  vi.advanceTimersByTime(LINGER_MS);
+  expect(surface.mounted).toBe(true);
+  surface.setBusy(false);
+  vi.advanceTimersByTime(LINGER_MS);
+  expect(await ask({ kind: "callTool", viewId: "a", name: "t", arguments: {} })).toBe("notMounted");
+  expect(surface).toMatchObject({ mounted: false, mounts: 1 });
 });
 
 test("with none mounted, a reading mounts the latest", async () => {

@@ -11,12 +11,16 @@ export interface Surface {
   /** Whether it has loaded, or failed for good, within the time. */
   loaded(timeoutMs: number): Promise<boolean>;
   report(timeoutMs: number): Promise<SurfaceReport>;
+  /** Calls a tool that it has offered the model. */
+  callTool?(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<TabReply>;
 }
 
 /** A surface's way to tell the registry about itself. */
 export interface Registration {
   setNear(near: boolean): void;
   setPinned(pinned: boolean): void;
+  /** Whether it has a call in flight. */
+  setBusy(busy: boolean): void;
   markUsed(): void;
   remove(): void;
 }
@@ -24,8 +28,10 @@ export interface Registration {
 interface Entry {
   surface: Surface;
   mounted: boolean;
-  near: boolean;
+  /** Unknown until the browser has drawn its card, which in a hidden tab may be never. */
+  near?: boolean;
   pinned: boolean;
+  busy: boolean;
   touched: boolean;
   /** Requests from the server that need it now. */
   holds: number;
@@ -38,25 +44,29 @@ export const MAX_KEPT = 12;
 /** So that scrolling past and back does not load a frame twice. */
 export const LINGER_MS = 2000;
 
-// The server allows 4 seconds for a new view, and 2 for a reading.
+// The server allows 4 seconds for a new view, and 3 for a reading.
 const AWAIT_LOAD_MS = 3000;
 const EARLY_ERRORS_MS = 250;
-const READ_LOAD_MS = 1100;
+/** The server's request can overtake the drawing of the events before it, by this much in a hidden tab. */
+const DRAW_MS = 120;
+const READ_LOAD_MS = 2000;
 const REPORT_MS = 600;
 
 export class SurfaceRegistry {
   readonly #entries = new Set<Entry>();
   readonly #usedListeners = new Set<() => void>();
   readonly #arrivalListeners = new Set<() => void>();
+  readonly #expected = new Set<Promise<unknown>>();
   #clock = 0;
 
   register(surface: Surface): Registration {
-    const entry: Entry = { surface, mounted: false, near: false, pinned: false, touched: false, holds: 0, recency: 0 };
+    const entry: Entry = { surface, mounted: false, pinned: false, busy: false, touched: false, holds: 0, recency: 0 };
     this.#entries.add(entry);
     for (const listener of this.#arrivalListeners) listener();
     return {
       setNear: (near) => this.#change(entry, { near }),
       setPinned: (pinned) => this.#change(entry, { pinned }),
+      setBusy: (busy) => this.#change(entry, { busy }),
       markUsed: () => {
         this.#change(entry, { touched: true, recency: ++this.#clock });
         for (const listener of this.#usedListeners) listener();
@@ -68,13 +78,27 @@ export class SurfaceRegistry {
     };
   }
 
+  /** Makes readings wait for a surface whose code is still on its way. */
+  expect(arrival: Promise<unknown>): void {
+    const forget = (): void => void this.#expected.delete(arrival);
+    this.#expected.add(arrival);
+    arrival.then(forget, forget);
+  }
+
   /** Fires when the person uses a frame, which the page cannot otherwise see. Returns a way to stop. */
   onUsed(listener: () => void): () => void {
     this.#usedListeners.add(listener);
     return () => this.#usedListeners.delete(listener);
   }
 
-  async answer(threadId: string, request: TabRequest): Promise<TabReply> {
+  async answer(threadId: string, request: TabRequest, signal: AbortSignal): Promise<TabReply> {
+    if (request.kind === "callTool") {
+      const entry = this.#find(threadId, request.viewId);
+      if (!entry?.mounted) return { kind: "notMounted" };
+      // What the model has changed in it would be lost with the frame.
+      this.#change(entry, { touched: true, recency: ++this.#clock });
+      return (await entry.surface.callTool?.(request.name, request.arguments, signal)) ?? { kind: "notMounted" };
+    }
     const reports = await (request.kind === "awaitView"
       ? this.#awaitView(threadId, request.viewId)
       : this.#read(threadId));
@@ -94,12 +118,17 @@ export class SurfaceRegistry {
   }
 
   async #read(threadId: string): Promise<SurfaceReport[]> {
+    const deadline = Date.now() + READ_LOAD_MS;
+    await new Promise((resolve) => setTimeout(resolve, DRAW_MS));
+    await Promise.allSettled(this.#expected);
     const latestFirst = [...this.#entries]
       .filter(({ surface }) => surface.threadId === threadId)
       .sort((a, b) => (follows(a.surface.place, b.surface.place) ? -1 : 1));
-    const mounted = latestFirst.filter((entry) => entry.mounted).sort((a, b) => b.recency - a.recency);
+    const mounted = latestFirst
+      .filter(({ mounted, near }, index) => mounted || (index === 0 && near === undefined))
+      .sort((a, b) => b.recency - a.recency);
     const read = async ({ surface }: Entry): Promise<SurfaceReport> => {
-      await surface.loaded(READ_LOAD_MS);
+      await surface.loaded(deadline - Date.now());
       return surface.report(REPORT_MS);
     };
     return Promise.all(
@@ -116,13 +145,17 @@ export class SurfaceRegistry {
         resolve(entry);
       };
       const look = (): void => {
-        const entry = [...this.#entries].find(({ surface }) => surface.id === id && surface.threadId === threadId);
+        const entry = this.#find(threadId, id);
         if (entry) finish(entry);
       };
       const timer = setTimeout(finish, AWAIT_LOAD_MS);
       this.#arrivalListeners.add(look);
       look();
     });
+  }
+
+  #find(threadId: string, id: string): Entry | undefined {
+    return [...this.#entries].find(({ surface }) => surface.id === id && surface.threadId === threadId);
   }
 
   async #hold<T>(entry: Entry, task: (entry: Entry) => Promise<T>): Promise<T> {
@@ -135,9 +168,10 @@ export class SurfaceRegistry {
   }
 
   #change(changed: Entry, changes: Partial<Entry>): void {
+    if (Object.entries(changes).every(([key, value]) => changed[key as keyof Entry] === value)) return;
     Object.assign(changed, changes);
     const kept = [...this.#entries]
-      .filter(({ touched, pinned }) => touched || pinned)
+      .filter(({ touched, pinned, busy }) => touched || pinned || busy)
       .sort((a, b) => Number(b.pinned) - Number(a.pinned) || b.recency - a.recency)
       .slice(0, MAX_KEPT);
     for (const entry of this.#entries) {
@@ -161,6 +195,6 @@ export class SurfaceRegistry {
   }
 }
 
-function follows(node: Node, other: Node): boolean {
+export function follows(node: Node, other: Node): boolean {
   return (other.compareDocumentPosition(node) & other.DOCUMENT_POSITION_FOLLOWING) !== 0;
 }

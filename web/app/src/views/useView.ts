@@ -1,48 +1,45 @@
-import type { ViewRef } from "@sidelight/client";
-import type { DisplayMode } from "@sidelight/frames/dialect";
-import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
+import type { ToolPart } from "@sidelight/client";
+import { type RefObject, useEffectEvent, useLayoutEffect, useState } from "react";
 import { draftMessage } from "../composer/draft";
 import { useSession } from "../session/session";
 import { useTheme } from "../theme/theme";
-import { initialState, type ViewState, ViewSurface } from "./ViewSurface";
+import type { Placement } from "./placement";
+import { surfaces } from "./surfaces";
+import { type CardControls, initialState, type ViewState, ViewSurface } from "./ViewSurface";
 
 /** How far outside the screen a view counts as near. */
 const NEAR = "100% 0px";
+const NO_CODE = "Part of Sidelight could not be fetched. Reload the page.";
 
 interface ViewOptions {
   threadId: string;
-  view: ViewRef | undefined;
+  part: ToolPart;
   /** The card's place in the thread. */
   slot: RefObject<HTMLElement | null>;
   container: RefObject<HTMLElement | null>;
-  mode: DisplayMode;
-  /** Must keep its identity. */
-  returnInline: () => void;
+  placement: Placement;
 }
 
 /** Registers the view as a surface, and keeps it told of where it is and how it should look. */
 export function useView(options: ViewOptions): { surface?: ViewSurface; state?: ViewState } {
-  const { threadId, view, slot, container, mode, returnInline } = options;
+  const { threadId, part, slot, container, placement } = options;
+  const { view } = part;
+  const { mode: displayMode, pinned, shrink, moveTo } = placement;
   const session = useSession();
   const theme = useTheme();
   const [surface, setSurface] = useState<ViewSurface>();
   const [state, setState] = useState<ViewState>();
 
-  const create = useEffectEvent(() => {
-    if (!view || !container.current) return undefined;
+  /** Returns the function that undoes it. */
+  const attach = useEffectEvent((Kind: typeof ViewSurface) => {
+    if (!view || !container.current || !slot.current) return undefined;
     const draft = (text: string): void => {
-      returnInline();
+      shrink();
       draftMessage(threadId, text);
     };
+    const card: CardControls = { draft, shrink, moveTo };
     const spec = { container: container.current, session, threadId, view };
-    return new ViewSurface(spec, { theme, displayMode: mode }, { draft, returnInline });
-  });
-
-  // A view never changes, though a new snapshot of the thread gives it a new object.
-  const viewId = view?.id;
-  useEffect(() => {
-    const created = create();
-    if (!created || !slot.current) return undefined;
+    const created = new Kind(spec, { theme, displayMode, pinned, part }, card);
     const unsubscribe = created.state.subscribe(() => setState(created.state.get()));
     setSurface(created);
     const observer = new IntersectionObserver(
@@ -53,11 +50,33 @@ export function useView(options: ViewOptions): { surface?: ViewSurface; state?: 
     return () => {
       observer.disconnect();
       unsubscribe();
-      created.registration.remove();
+      created.remove();
     };
-  }, [viewId, slot]);
+  });
+  const giveUp = useEffectEvent(() => setState(view && { ...initialState(view), phase: "failed", failure: NO_CODE }));
 
-  useLayoutEffect(() => surface?.setContext({ theme, displayMode: mode }), [surface, theme, mode]);
+  // A view never changes, though a new snapshot of the thread gives it a new object.
+  const viewId = view?.app?.failure === undefined ? view?.id : undefined;
+  const isApp = view?.app !== undefined;
+  // A layout effect, because it is undone while the frame is still in the page, and so can be told to tidy up.
+  useLayoutEffect(() => {
+    if (viewId === undefined) return undefined;
+    let wanted = true;
+    let detach: (() => void) | undefined;
+    const kind = isApp
+      ? import("./apps/AppSurface").then(({ AppSurface }) => AppSurface)
+      : Promise.resolve(ViewSurface);
+    surfaces.expect(kind.then((Kind) => (detach = wanted ? attach(Kind) : undefined), giveUp));
+    return () => {
+      wanted = false;
+      detach?.();
+    };
+  }, [viewId, isApp]);
+
+  useLayoutEffect(
+    () => surface?.update({ theme, displayMode, pinned, part }),
+    [surface, theme, displayMode, pinned, part],
+  );
 
   return { surface, state: state ?? (view && initialState(view)) };
 }

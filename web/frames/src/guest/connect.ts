@@ -11,13 +11,16 @@ import { type Handlers, isRecord, type Params, Peer } from "../rpc.ts";
 
 export const HOST_TIMEOUT_MS = 30_000;
 
-export interface Host {
+export interface HostLink {
   peer: Peer;
   launch: Launch;
-  /** Resolves once the handshake is over. */
-  connected: Promise<void>;
   /** The host context as it is now. It raises `change`. */
   context: EventTarget & { displayMode: unknown };
+}
+
+export interface Host extends HostLink {
+  /** Resolves once the handshake is over. */
+  connected: Promise<void>;
   /** Holds the page in the light theme whatever the host's is, or lets it follow again. */
   keepLight(lightOnly: boolean): void;
 }
@@ -84,7 +87,7 @@ async function adoptFonts(styles: unknown): Promise<void> {
   await Promise.allSettled([...document.fonts].map((font) => font.load()));
 }
 
-function takeLaunch(): Launch | undefined {
+export function takeLaunch(): Launch | undefined {
   const text = window.name;
   // Pages use `name` as a variable. It goes back for the next document, should this one reload.
   window.name = "";

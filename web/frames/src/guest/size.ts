@@ -1,5 +1,5 @@
 import { clampHeight, SIZE_CHANGED } from "../dialect.ts";
-import type { Host } from "./connect.ts";
+import type { HostLink } from "./connect.ts";
 import { HeightFollower, type Measure } from "./follower.ts";
 import { onPageChange, throttle } from "./watch.ts";
 
@@ -13,7 +13,7 @@ const MARGIN_SLACK = 48;
  * Reports the content's height, now and as it changes, while the frame is inline. Resolves once the frame has the height
  * that it will keep, or has had time to.
  */
-export function reportSize({ peer, launch, context }: Host): Promise<void> {
+export function reportSize({ peer, launch, context }: HostLink): Promise<void> {
   const root = document.documentElement;
   const measure = measurer(root, launch.fillHeight);
   // A scrollbar that came and went would change the width, and with it the height.

@@ -1,7 +1,14 @@
 import { clip, MAX_ERROR_CHARS, MAX_ERRORS } from "../dialect.ts";
 
+/** Words for a request that the policy blocked. */
+type DescribeBlocked = (target: string, directive: string) => string;
+
 /** Reports each distinct thing that goes wrong, in words from which a model can mend its page. */
-export function watchErrors(linesBefore: number, send: (error: string) => void): void {
+export function watchErrors(
+  linesBefore: number,
+  send: (error: string) => void,
+  describeBlocked: DescribeBlocked,
+): void {
   // The address is signed, so it stays out of what the model reads.
   const address = location.href.replace(/#.*/, "");
   const seen = new Set<string>();
@@ -26,8 +33,7 @@ export function watchErrors(linesBefore: number, send: (error: string) => void):
   });
 
   addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) => {
-    const target = clip(blockedURI, 200) || "a request";
-    report(`Blocked ${target} (${effectiveDirective}). A view has no network, so it must hold all that it needs.`);
+    report(describeBlocked(clip(blockedURI, 200) || "a request", effectiveDirective));
   });
 
   // The sandbox would ignore these in silence.

@@ -1,12 +1,12 @@
 import { REQUEST_DISPLAY_MODE, USED } from "../dialect.ts";
-import { type Host, HOST_TIMEOUT_MS } from "../guest/connect.ts";
+import { type HostLink, HOST_TIMEOUT_MS } from "../guest/connect.ts";
 
 const USED_EVERY_MS = 500;
 const SCROLL_KEYS = ["ArrowUp", "ArrowDown", " "];
 const CONTROLS = "input, textarea, select, button, summary, video, audio, [contenteditable]";
 
 /** The host sees no event inside a frame, so this tells it of those that it needs. */
-export function relayInput({ peer, context }: Host): void {
+export function relayInput({ peer, context }: HostLink): void {
   let usedAt = -Infinity;
   const noteUse = (event: Event): void => {
     if (!event.isTrusted || event.timeStamp - usedAt < USED_EVERY_MS) return;

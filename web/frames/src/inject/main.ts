@@ -38,6 +38,10 @@ function pushContext({ peer }: Host): () => void {
   };
 }
 
+function describeBlocked(target: string, directive: string): string {
+  return `Blocked ${target} (${directive}). A view has no network, so it must hold all that it needs.`;
+}
+
 function start(host: Host): void {
   const { peer } = host;
   const hostElements = new Set(document.head.children);
@@ -46,7 +50,7 @@ function start(host: Host): void {
   const pushSoon = throttle(push, PUSH_CONTEXT_EVERY_MS);
 
   const report = (data: string): void => peer.notify(LOG, { level: "error", logger: "sidelight", data });
-  watchErrors(Number(document.currentScript?.dataset.linesBefore ?? 0), report);
+  watchErrors(Number(document.currentScript?.dataset.linesBefore ?? 0), report, describeBlocked);
   routeNavigation(host, report);
   relayInput(host);
   provideStorage();

@@ -1,11 +1,11 @@
 import { OPEN_LINK, RELOAD } from "../dialect.ts";
-import { type Host, HOST_TIMEOUT_MS } from "../guest/connect.ts";
+import { type HostLink, HOST_TIMEOUT_MS } from "../guest/connect.ts";
 import type { Params } from "../rpc.ts";
 
 const NO_DOWNLOADS = "A view cannot download a file. Show the data instead.";
 
 /** The browser blocks every way out of a view and leaves an error page, so honest attempts go to the host instead. */
-export function routeNavigation({ peer }: Host, report: (error: string) => void): void {
+export function routeNavigation({ peer }: HostLink, report: (error: string) => void): void {
   const ask = (method: string, params: Params): void => {
     peer.request(method, params, HOST_TIMEOUT_MS).catch(() => {});
   };

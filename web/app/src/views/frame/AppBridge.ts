@@ -1,5 +1,4 @@
 import {
-  clampHeight,
   type DisplayMode,
   HOST_CONTEXT_CHANGED,
   INITIALIZE,
@@ -20,12 +19,19 @@ const TEARDOWN_TIMEOUT_MS = 300;
 export interface HostContext {
   theme: Theme;
   displayMode: DisplayMode;
+  styles?: { variables: Record<string, string> };
+  availableDisplayModes?: DisplayMode[];
+  containerDimensions?: Params;
 }
 
 export interface BridgeOptions extends Handlers {
   hostVersion: string;
   capabilities: Params;
   context: HostContext;
+  /** Hears the frame's `ui/initialize`, and gives the context that is sent only in its answer. */
+  onHello?(params: Params): Params;
+  onInitialized?(): void;
+  /** The height is as the frame gave it. */
   onHeight(height: number): void;
   onFlood?(): void;
 }
@@ -45,30 +51,37 @@ export class AppBridge {
     this.#channel = channel;
     this.#context = this.#told = options.context;
 
-    const initialize = async (): Promise<Params> => {
-      const styles = { css: { fonts: await fontCss() } };
+    const initialize = async (params: Params): Promise<Params> => {
+      this.#initialized = false;
+      const once = options.onHello?.(params);
+      const fonts = await fontCss();
+      const touch = matchMedia("(pointer: coarse)").matches;
       this.#told = this.#context;
       return {
         protocolVersion: PROTOCOL_VERSION,
         hostInfo: { name: "Sidelight", version: options.hostVersion },
         hostCapabilities: options.capabilities,
         hostContext: {
-          ...this.#context,
-          styles,
           containerDimensions: { maxHeight: MAX_HEIGHT },
+          ...this.#context,
+          ...once,
+          styles: { ...this.#context.styles, css: { fonts } },
           locale: navigator.language,
           timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+          userAgent: `Sidelight/${options.hostVersion}`,
           platform: "web",
+          deviceCapabilities: { touch, hover: matchMedia("(hover: hover)").matches },
+          safeAreaInsets: { top: 0, right: 0, bottom: 0, left: 0 },
         },
       };
     };
     const initialized = (): void => {
-      this.#initialized = true;
-      for (const message of this.#held.splice(0)) channel.post(message);
-      this.setContext(this.#context);
+      if (this.#initialized) return;
+      this.begin();
+      options.onInitialized?.();
     };
     const sizeChanged = ({ height }: Params): void => {
-      if (typeof height === "number" && Number.isFinite(height)) options.onHeight(clampHeight(height));
+      if (typeof height === "number" && Number.isFinite(height)) options.onHeight(height);
     };
 
     const send = (message: Params): void => {
@@ -76,8 +89,14 @@ export class AppBridge {
       else this.#held.push(message);
     };
     this.#peer = new Peer(send, {
-      requests: { ...options.requests, [INITIALIZE]: initialize, [PING]: () => ({}) },
-      notifications: { ...options.notifications, [INITIALIZED]: initialized, [SIZE_CHANGED]: sizeChanged },
+      // The specification's own examples use the names of core MCP.
+      requests: { ...options.requests, [INITIALIZE]: initialize, initialize, [PING]: () => ({}) },
+      notifications: {
+        ...options.notifications,
+        [INITIALIZED]: initialized,
+        "notifications/initialized": initialized,
+        [SIZE_CHANGED]: sizeChanged,
+      },
     });
     channel.listen(
       (message) => this.#peer.receive(message),
@@ -85,8 +104,15 @@ export class AppBridge {
     );
   }
 
-  request(method: string, timeoutMs: number): Promise<Params> {
-    return this.#peer.request(method, {}, timeoutMs);
+  /** Ends the handshake, also for a frame that will never end it. */
+  begin(): void {
+    this.#initialized = true;
+    for (const message of this.#held.splice(0)) this.#channel.post(message);
+    this.setContext(this.#context);
+  }
+
+  request(method: string, params: Params, limit: number | AbortSignal): Promise<Params> {
+    return this.#peer.request(method, params, limit);
   }
 
   notify(method: string, params: Params): void {
@@ -97,14 +123,16 @@ export class AppBridge {
   setContext(context: HostContext): void {
     this.#context = context;
     if (!this.#initialized) return;
-    const changed = Object.entries(context).filter(([key, value]) => this.#told[key as keyof HostContext] !== value);
+    const changed = Object.entries(context).filter(
+      ([key, value]) => JSON.stringify(this.#told[key as keyof HostContext]) !== JSON.stringify(value),
+    );
     this.#told = context;
     if (changed.length > 0) this.#peer.notify(HOST_CONTEXT_CHANGED, Object.fromEntries(changed));
   }
 
   /** Gives the frame a moment to tidy up. An error or silence counts as done. */
-  async close(): Promise<void> {
-    if (this.#initialized) await this.request(TEARDOWN, TEARDOWN_TIMEOUT_MS).catch(() => {});
+  async close(patienceMs = TEARDOWN_TIMEOUT_MS): Promise<void> {
+    if (this.#initialized) await this.request(TEARDOWN, {}, patienceMs).catch(() => {});
     this.#peer.close();
     this.#channel.close();
   }
