@@ -1,7 +1,9 @@
 import { Store } from "@sidelight/client";
 import { useStore } from "./ui/useStore";
 
-export type Route = { page: "chat"; threadId?: string } | { page: "settings" | "setup" | "tools" | "unknown" };
+const PAGES = ["connections", "settings", "setup", "tools"] as const;
+
+export type Route = { page: "chat"; threadId?: string } | { page: (typeof PAGES)[number] | "unknown" };
 
 const base = new URL(document.baseURI).pathname;
 
@@ -17,7 +19,8 @@ addEventListener("popstate", () => route.set(currentRoute()));
 function currentRoute(): Route {
   const path = location.pathname.slice(base.length).replace(/\/$/, "");
   if (path === "") return { page: "chat" };
-  if (path === "settings" || path === "setup" || path === "tools") return { page: path };
+  const page = PAGES.find((name) => name === path);
+  if (page) return { page };
   const threadId = /^threads\/([\w-]+)$/.exec(path)?.[1];
   return threadId ? { page: "chat", threadId } : { page: "unknown" };
 }

@@ -1,9 +1,8 @@
-import { ArrowUp, Square, Wrench } from "lucide-react";
+import { ArrowUp, Square } from "lucide-react";
 import { type KeyboardEvent, memo, useEffect, useId, useLayoutEffect, useRef } from "react";
 import { AgentPicker } from "../agents/AgentPicker";
 import { formatCount } from "../format";
 import { useSession } from "../session/session";
-import { openDialog } from "../shell/dialogs";
 import { IconButton } from "../ui/IconButton";
 import { isComposing } from "../ui/keys";
 import { Notice } from "../ui/Notice";
@@ -11,6 +10,7 @@ import { useStore } from "../ui/useStore";
 import { draftOf, focusRequests, NEW_THREAD } from "./draft";
 import { excessOver } from "./length";
 import { send } from "./outbox";
+import { ToolButtons } from "./ToolButtons";
 
 const touchScreen = matchMedia("(pointer: coarse)");
 
@@ -92,7 +92,7 @@ export const Composer = memo(function Composer({
         />
         <div className="composer-bar">
           <AgentPicker agentId={agentId} onPick={onPickAgent} />
-          <IconButton label="Run a tool" icon={Wrench} onClick={() => openDialog.set({ kind: "runTool", threadId })} />
+          <ToolButtons threadId={threadId} />
           <span className="composer-gap" />
           {busy && (
             <IconButton

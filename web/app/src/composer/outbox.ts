@@ -1,11 +1,10 @@
 import { Store, type Thread } from "@sidelight/client";
 import { useEffect } from "react";
-import { agents, findAgent, pickedAgent } from "../agents/agents";
 import { api, describeError, newClientId } from "../api";
-import { isOpen, navigate, threadPath } from "../router";
-import { createThread } from "../thread/threads";
+import { isOpen } from "../router";
 import { useStore } from "../ui/useStore";
 import { draftOf, NEW_THREAD, paragraphs } from "./draft";
+import { createComposedThread, moveComposerTo } from "./newThread";
 
 /** A message that has left the composer and has not yet come back as an event. */
 export interface Outgoing {
@@ -67,12 +66,9 @@ async function deliver(clientId: string): Promise<void> {
 }
 
 async function openNewThread(): Promise<void> {
-  const threadId = await createThread(findAgent(agents.get(), pickedAgent.get())?.id);
+  const threadId = await createComposedThread();
   outbox.update((all) => all.map((entry) => (entry.threadId === NEW_THREAD ? { ...entry, threadId } : entry)));
-  if (!isOpen(undefined)) return;
-  draftOf(threadId).set(draftOf(NEW_THREAD).get());
-  draftOf(NEW_THREAD).set({ text: "" });
-  navigate(threadPath(threadId));
+  moveComposerTo(threadId);
 }
 
 /** Later messages to the same thread return too: sent without the first, they would be out of order. */

@@ -3,11 +3,13 @@ import { Ban, CircleAlert, CircleHelp, CircleSlash, Hand, type LucideIcon, Wrenc
 import type { ReactNode } from "react";
 import { formatDuration } from "../format";
 import { useSession } from "../session/session";
+import { useSourceName } from "../tools/catalogue";
 import { Disclosure } from "../ui/Disclosure";
 import { Spinner } from "../ui/Spinner";
 import { useNow } from "../ui/useNow";
 import { ViewCard } from "../views/ViewCard";
 import { ToolDetails } from "./ToolDetails";
+import { ToolProgress } from "./ToolProgress";
 
 /** A state without an icon is still in progress. */
 const STATES: Record<CallState, { label: string; icon?: LucideIcon }> = {
@@ -37,11 +39,14 @@ export function ToolCall({ threadId, part }: { threadId: string; part: ToolPart 
 function Summary({ part }: { part: ToolPart }): ReactNode {
   const { label, icon: Icon } = STATES[part.state] ?? { label: part.state, icon: Wrench };
   const [, source, name = part.name] = /^([^.]+)\.(.+)$/.exec(part.tool ?? "") ?? [];
+  const sourceName = useSourceName(source) ?? part.view?.app?.sourceName ?? source;
+  const progress = part.state === "running" ? part.progress : undefined;
   return (
     <>
       <span className="row-icon">{Icon ? <Icon size={14} aria-hidden /> : <Spinner />}</span>
-      {source && <span className="tool-source truncate">{source}</span>}{" "}
-      <span className="tool-name truncate">{name}</span> <span className="tool-state">{label}</span>{" "}
+      {sourceName && <span className="tool-source truncate">{sourceName}</span>}{" "}
+      <span className="tool-name truncate">{name}</span>{" "}
+      <span className="tool-state">{progress ? <ToolProgress progress={progress} /> : label}</span>{" "}
       {part.startedAt !== undefined && (
         <span className="tool-time">
           {part.state === "running" && <Elapsed since={part.startedAt} />}

@@ -1,12 +1,16 @@
-import type { CallRecord, Handle, ResultSummary, ToolPart, ToolResult } from "@sidelight/client";
-import { type ReactNode, useCallback, useState } from "react";
+import type { CallRecord, ResultSummary, ToolPart } from "@sidelight/client";
+import { lazy, type ReactNode, Suspense, useCallback, useState } from "react";
 import { api } from "../api";
 import { formatBytes, formatMoment } from "../format";
 import { Button } from "../ui/Button";
-import { Loaded } from "../ui/Loaded";
 import { useLoad } from "../ui/useLoad";
 import { Verbatim } from "../ui/Verbatim";
 import { ArgumentList } from "./ArgumentList";
+
+const WholeResult = lazy(() => import("./WholeResult"));
+
+/** A larger result waits for a click. */
+const EAGER_BYTES = 1_000_000;
 
 export function ToolDetails({ threadId, part }: { threadId: string; part: ToolPart }): ReactNode {
   const decided = !["streaming", "pending", "waiting"].includes(part.state);
@@ -33,7 +37,13 @@ export function ToolDetails({ threadId, part }: { threadId: string; part: ToolPa
 
 function Result({ threadId, result }: { threadId: string; result: ResultSummary }): ReactNode {
   const [whole, setWhole] = useState(false);
-  if (whole && result.full) return <WholeResult threadId={threadId} handle={result.full} />;
+  if (result.full && (whole || result.full.bytes <= EAGER_BYTES)) {
+    return (
+      <Suspense>
+        <WholeResult threadId={threadId} handle={result.full} />
+      </Suspense>
+    );
+  }
   return (
     <>
       {result.text ? <Verbatim>{result.text}</Verbatim> : <p className="tool-note">No text.</p>}
@@ -46,28 +56,8 @@ function Result({ threadId, result }: { threadId: string; result: ResultSummary 
   );
 }
 
-function WholeResult({ threadId, handle }: { threadId: string; handle: Handle }): ReactNode {
-  const load = useLoad(
-    useCallback(async () => JSON.parse(await api.blob(threadId, handle.hash)) as ToolResult, [threadId, handle.hash]),
-  );
-  return (
-    <Loaded load={load} what="the result">
-      {({ content, structuredContent }) => (
-        <>
-          {content.map((block, index) => {
-            if (block.type === "text") return <Verbatim key={index}>{block.text}</Verbatim>;
-            if (block.type !== "image") return null;
-            return <img key={index} src={`data:${block.mimeType};base64,${block.data}`} alt="Returned by the tool" />;
-          })}
-          {structuredContent !== undefined && <Verbatim>{JSON.stringify(structuredContent, null, 2)}</Verbatim>}
-        </>
-      )}
-    </Loaded>
-  );
-}
-
 function Decision({ threadId, part }: { threadId: string; part: ToolPart }): ReactNode {
-  const { value, problem } = useLoad(useCallback(() => api.calls(threadId), [threadId]));
+  const { value, problem } = useLoad(useCallback(() => api.calls(threadId, { callId: part.id }), [threadId, part.id]));
   const record = value?.calls.findLast((call) => call.id === part.id);
   if (value && !record) return null;
   return (

@@ -1,4 +1,4 @@
-import { type LucideIcon, MessageSquare, Search, Settings, SquarePen, Wrench } from "lucide-react";
+import { type LucideIcon, MessageSquare, Plug, Search, Settings, SquarePen, Wrench } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useState } from "react";
 import { api } from "../api";
 import { formatDay } from "../format";
@@ -27,6 +27,7 @@ interface Result {
 const PLACES: Result[] = [
   { id: "new", label: "New thread", icon: SquarePen, go: startNewThread },
   { id: "tools", label: "Tools", icon: Wrench, go: () => navigate("tools") },
+  { id: "connections", label: "Connections", icon: Plug, go: () => navigate("connections") },
   { id: "settings", label: "Settings", icon: Settings, go: () => navigate("settings") },
 ];
 

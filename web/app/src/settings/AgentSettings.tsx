@@ -4,9 +4,9 @@ import { type ReactNode, useState } from "react";
 import { agentDetail, loadAgents, useAgents } from "../agents/agents";
 import { api } from "../api";
 import { navigate } from "../router";
+import { Row, Section } from "../shell/Section";
 import { Button } from "../ui/Button";
 import ConfirmDialog from "../ui/ConfirmDialog";
-import { Row, Section } from "./Section";
 
 const ORIGINS: Record<AgentOrigin, string> = {
   configured: "from the configuration file",

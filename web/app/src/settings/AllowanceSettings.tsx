@@ -2,11 +2,11 @@ import type { AllowanceList } from "@sidelight/client";
 import type { ReactNode } from "react";
 import { api } from "../api";
 import { formatMoment } from "../format";
+import { Row, Section } from "../shell/Section";
 import { Button } from "../ui/Button";
 import { Loaded } from "../ui/Loaded";
 import { toastOnFailure } from "../ui/toast";
 import { useLoad } from "../ui/useLoad";
-import { Row, Section } from "./Section";
 
 const loadAllowances = (): Promise<AllowanceList> => api.allowances();
 

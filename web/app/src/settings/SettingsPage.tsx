@@ -2,14 +2,15 @@ import { LogOut, Monitor, Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
 import { changeSettings, signOut, useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
+import { Row, Section } from "../shell/Section";
 import { chooseTheme, type ThemeChoice, useThemeChoice } from "../theme/theme";
 import { Button } from "../ui/Button";
 import { type Choice, Segmented } from "../ui/Segmented";
+import { Switch } from "../ui/Switch";
 import { toastOnFailure } from "../ui/toast";
 import { AgentSettings } from "./AgentSettings";
 import { AllowanceSettings } from "./AllowanceSettings";
-import { Row, Section } from "./Section";
-import "./settings.css";
+import { SendingSettings } from "./SendingSettings";
 
 const THEMES: Choice<ThemeChoice>[] = [
   { value: "system", label: "System", icon: Monitor },
@@ -27,18 +28,16 @@ export default function SettingsPage(): ReactNode {
           <Segmented label="Theme" choices={THEMES} value={theme} onChange={chooseTheme} />
         </Row>
         <Row title="Show views" detail="When this is off, only the plain tool row is left where a view would be.">
-          <button
-            type="button"
-            className="switch"
-            role="switch"
-            aria-label="Show views"
-            aria-checked={settings.views}
-            onClick={() => toastOnFailure(changeSettings({ views: !settings.views }))}
+          <Switch
+            label="Show views"
+            on={settings.views}
+            onChange={(views) => toastOnFailure(changeSettings({ views }))}
           />
         </Row>
       </Section>
       <AgentSettings />
       <AllowanceSettings />
+      <SendingSettings />
       <Section title="This browser">
         <Row title="Signed in" detail={`Sidelight ${version} at ${location.host}`}>
           <Button size="sm" icon={LogOut} onClick={() => toastOnFailure(signOut())}>

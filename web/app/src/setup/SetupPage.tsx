@@ -2,10 +2,9 @@ import { type ReactNode, useState } from "react";
 import { useAgents } from "../agents/agents";
 import { useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
-import { CopyButton } from "../ui/CopyButton";
 import { Link } from "../ui/Link";
 import { Segmented } from "../ui/Segmented";
-import { Verbatim } from "../ui/Verbatim";
+import { Snippet } from "../ui/Snippet";
 import { AgentForm } from "./AgentForm";
 import { configurationFor, PROVIDERS } from "./providers";
 import "./setup.css";
@@ -15,7 +14,6 @@ export default function SetupPage(): ReactNode {
   const { configFile } = useSession();
   const [kind, setKind] = useState(PROVIDERS[0].value);
   const provider = PROVIDERS.find(({ value }) => value === kind) ?? PROVIDERS[0];
-  const configuration = configurationFor(provider);
 
   return (
     <DocumentPage
@@ -40,10 +38,7 @@ export default function SetupPage(): ReactNode {
             </>
           )}
         </p>
-        <div className="setup-snippet">
-          <Verbatim>{configuration}</Verbatim>
-          <CopyButton label="Copy configuration" getText={() => configuration} />
-        </div>
+        <Snippet>{configurationFor(provider)}</Snippet>
       </section>
       {first && (
         <p className="setup-text">

@@ -5,9 +5,11 @@ import { useStore } from "../ui/useStore";
 import { closeDialog, type OpenDialog, openDialog } from "./dialogs";
 
 const ConfirmDialog = lazy(() => import("../ui/ConfirmDialog"));
+const PromptDialog = lazy(() => import("../prompts/PromptDialog"));
 const RenameDialog = lazy(() => import("../thread/RenameDialog"));
 const RunToolDialog = lazy(() => import("../tools/RunToolDialog"));
 const SearchDialog = lazy(() => import("../search/SearchDialog"));
+const SwitchesDialog = lazy(() => import("../switches/SwitchesDialog"));
 
 export function DialogOutlet(): ReactNode {
   const dialog = useStore(openDialog);
@@ -20,6 +22,10 @@ function draw(dialog: OpenDialog): ReactNode {
       return <SearchDialog onClose={closeDialog} />;
     case "runTool":
       return <RunToolDialog threadId={dialog.threadId} onClose={closeDialog} />;
+    case "switches":
+      return <SwitchesDialog threadId={dialog.threadId} onClose={closeDialog} />;
+    case "prompts":
+      return <PromptDialog threadId={dialog.threadId} onClose={closeDialog} />;
     case "rename":
       return <RenameDialog threadId={dialog.threadId} title={dialog.title} onClose={closeDialog} />;
     case "delete":

@@ -15,6 +15,7 @@ import { isPhone, showSidebar, sidebarOpen } from "./layout";
 import { PageHeader } from "./PageHeader";
 import "./shell.css";
 
+const ConnectionsPage = lazy(() => import("../connections/ConnectionsPage"));
 const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 const SetupPage = lazy(() => import("../setup/SetupPage"));
 const ToolsPage = lazy(() => import("../tools/ToolsPage"));
@@ -57,6 +58,8 @@ function Page({ route }: { route: Route }): ReactNode {
   switch (route.page) {
     case "chat":
       return route.threadId || hasAgent ? <ChatPage threadId={route.threadId} /> : <SetupPage />;
+    case "connections":
+      return <ConnectionsPage />;
     case "settings":
       return <SettingsPage />;
     case "setup":

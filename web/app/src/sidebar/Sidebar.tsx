@@ -1,5 +1,6 @@
-import { PanelLeft, Search, Settings, SquarePen, Wrench } from "lucide-react";
+import { PanelLeft, Plug, Search, Settings, SquarePen, Wrench } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { needsAttention, useConnections } from "../connections/connections";
 import { useRoute } from "../router";
 import { openDialog } from "../shell/dialogs";
 import { showSidebar } from "../shell/layout";
@@ -8,11 +9,13 @@ import { IconButton } from "../ui/IconButton";
 import { SEARCH_SHORTCUT } from "../ui/keys";
 import { Link } from "../ui/Link";
 import { Logo } from "../ui/Logo";
+import { AppList } from "./AppList";
 import "./sidebar.css";
 import { ThreadList } from "./ThreadList";
 
 export function Sidebar({ open, drawerOpen }: { open: boolean; drawerOpen: boolean }): ReactNode {
   const route = useRoute();
+  const troubled = useConnections().filter(needsAttention).length;
   const hideButton = useRef<HTMLButtonElement>(null);
 
   useEffect(() => {
@@ -51,7 +54,18 @@ export function Sidebar({ open, drawerOpen }: { open: boolean; drawerOpen: boole
           <Wrench size={16} aria-hidden />
           Tools
         </Link>
+        <Link to="connections" className="sidebar-row" aria-current={route.page === "connections" ? "page" : undefined}>
+          <Plug size={16} aria-hidden />
+          Connections
+          {troubled > 0 && (
+            <span className="needs-you">
+              {troubled}
+              <span className="visually-hidden"> to look at</span>
+            </span>
+          )}
+        </Link>
       </div>
+      <AppList />
       <ThreadList openId={route.page === "chat" ? route.threadId : undefined} />
       <div className="sidebar-group sidebar-footer">
         <Link to="settings" className="sidebar-row" aria-current={route.page === "settings" ? "page" : undefined}>

@@ -12,7 +12,7 @@ interface RunToolDialogProps {
 export default function RunToolDialog({ threadId, onClose }: RunToolDialogProps): ReactNode {
   return (
     <Dialog title="Run a tool" kind="wide" onClose={onClose}>
-      <ToolRunner onRun={(call) => runTool(threadId, call).then(onClose)} />
+      <ToolRunner threadId={threadId} onRun={(call) => runTool(threadId, call).then(onClose)} />
     </Dialog>
   );
 }

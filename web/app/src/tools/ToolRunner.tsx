@@ -1,21 +1,19 @@
-import type { NewCall, ToolInfo, ToolList } from "@sidelight/client";
+import type { NewCall, ToolInfo } from "@sidelight/client";
 import { type ReactNode, useState } from "react";
-import { api } from "../api";
 import { Disclosure } from "../ui/Disclosure";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
-import { useLoad } from "../ui/useLoad";
 import { Verbatim } from "../ui/Verbatim";
+import { useTools } from "./catalogue";
+import { ToolChoices } from "./ToolChoices";
 import { ToolForm } from "./ToolForm";
 import "./tools.css";
 
-const loadTools = (): Promise<ToolList> => api.tools();
-
 type RunCall = (call: NewCall) => Promise<void>;
 
-export function ToolRunner({ onRun }: { onRun: RunCall }): ReactNode {
+export function ToolRunner({ threadId, onRun }: { threadId?: string; onRun: RunCall }): ReactNode {
   return (
-    <Loaded load={useLoad(loadTools)} what="tools">
+    <Loaded load={useTools(threadId)} what="tools">
       {({ tools }) => <Chooser tools={tools} onRun={onRun} />}
     </Loaded>
   );
@@ -29,18 +27,11 @@ function Chooser({ tools, onRun }: { tools: ToolInfo[]; onRun: RunCall }): React
 
   return (
     <div className="tool-runner">
-      <ul className="tool-choices" aria-label="Tools">
-        {tools.map((tool) => (
-          <li key={tool.name}>
-            <button type="button" aria-pressed={tool === chosen} onClick={() => setChosenName(tool.name)}>
-              <span className="truncate">{tool.title}</span> <code className="truncate">{tool.tool}</code>
-            </button>
-          </li>
-        ))}
-      </ul>
+      <ToolChoices tools={tools} chosen={chosen} onChoose={(tool) => setChosenName(tool.name)} />
       <section key={chosen.name} className="tool-chosen" aria-label={chosen.title}>
         <div>
           <h2>{chosen.title}</h2>
+          <code className="tool-real-name">{chosen.tool}</code>
           <p className="tool-gist">{gist}</p>
           <Disclosure summary={rest.length > 0 ? "Full description and schema" : "Schema"}>
             <div className="tool-definition">

@@ -1,12 +1,16 @@
 import { ApiError, type NewCall } from "@sidelight/client";
 import { api } from "../api";
-import { navigate, threadPath } from "../router";
+import { createComposedThread, moveComposerTo } from "../composer/newThread";
+import { isOpen, navigate, threadPath } from "../router";
 import { createThread, deleteThread } from "../thread/threads";
 
-/** Runs the call in the given thread, or else in a new one, which it then opens. */
-export async function runTool(threadId: string | undefined, call: NewCall): Promise<void> {
+/** Runs the call in the given thread, or else in a new one, which it then opens. `title` is for a new one. */
+export async function runTool(threadId: string | undefined, call: NewCall, title?: string): Promise<void> {
   if (threadId) return void (await api.call(threadId, call));
-  const created = await createThread(undefined);
+  const composed = isOpen(undefined);
+  const created = await (composed ? createComposedThread() : createThread(undefined));
+  // A thread that cannot have this title is named after the call.
+  if (title) await api.updateThread(created, { title }).catch(() => undefined);
   try {
     await api.call(created, call);
   } catch (error) {
@@ -15,5 +19,6 @@ export async function runTool(threadId: string | undefined, call: NewCall): Prom
     if (refused) await deleteThread(created).catch(() => undefined);
     throw error;
   }
+  if (composed) moveComposerTo(created);
   navigate(threadPath(created));
 }

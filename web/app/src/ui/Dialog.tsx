@@ -6,8 +6,8 @@ import "./overlays.css";
 
 interface DialogProps {
   title: string;
-  /** A `palette` sits high on the page and has no visible title. */
-  kind?: "narrow" | "wide" | "palette";
+  /** A `palette` sits high on the page and has no visible title. A `list` fits the window, and its list scrolls. */
+  kind?: "narrow" | "wide" | "list" | "palette";
   onClose: () => void;
   children: ReactNode;
 }

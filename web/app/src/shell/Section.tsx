@@ -20,20 +20,20 @@ export function Section({
   );
 }
 
-export function Row({
-  title,
-  detail,
-  children,
-}: {
+interface RowProps {
   title: ReactNode;
   detail: string;
+  footnote?: string;
   children?: ReactNode;
-}): ReactNode {
+}
+
+export function Row({ title, detail, footnote, children }: RowProps): ReactNode {
   return (
-    <div className="settings-row">
-      <div className="settings-row-text">
+    <div className="section-row">
+      <div className="section-row-text">
         <h3>{title}</h3>
         <p>{detail}</p>
+        {footnote && <p>{footnote}</p>}
       </div>
       {children}
     </div>
