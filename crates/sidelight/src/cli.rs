@@ -15,7 +15,7 @@ use sidelight_protocol::Limits;
 use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
-use crate::{Extensions, Server, ServerOptions, http, run};
+use crate::{Environment, Extensions, Server, ServerOptions, config::Config, http, mcp_list, run};
 
 const CONFIG_FILE: &str = "sidelight.toml";
 
@@ -47,6 +47,8 @@ enum Command {
 
 #[derive(Subcommand)]
 enum McpCommand {
+    /// Print the servers that the configuration names, and what was skipped. It starts none
+    List(ConfigFile),
     /// Serve render_chart to another MCP host, on standard input and output
     Charts,
 }
@@ -64,10 +66,16 @@ struct Serve {
 }
 
 #[derive(Args)]
-struct Places {
+struct ConfigFile {
     /// The configuration file [default: sidelight.toml in the platform's configuration folder]
     #[arg(long, value_name = "FILE", env = "SIDELIGHT_CONFIG")]
     config: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct Places {
+    #[command(flatten)]
+    file: ConfigFile,
     /// Where the store and the keys are kept [default: the platform's data folder]
     #[arg(long, value_name = "DIR", env = "SIDELIGHT_DATA_DIR")]
     data_dir: Option<PathBuf>,
@@ -86,6 +94,11 @@ pub fn main(extensions: Extensions) -> ExitCode {
             Command::Serve(arguments) => serve(arguments, extensions).await,
             Command::Run { request, places } => {
                 run::run(request, places.into_options(SocketAddr::from(([127, 0, 0, 1], 0)))?, extensions).await
+            }
+            Command::Mcp(McpCommand::List(file)) => {
+                let config = Config::load(file.path().as_deref(), &environment(), &extensions.registry()?)?;
+                mcp_list::print(&config.mcp)?;
+                Ok(ExitCode::SUCCESS)
             }
             Command::Mcp(McpCommand::Charts) => serve_charts().await,
         }
@@ -133,23 +146,35 @@ async fn serve_charts() -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-impl Places {
-    fn into_options(self, listen: SocketAddr) -> anyhow::Result<ServerOptions> {
-        let platform = ProjectDirs::from("", "", "sidelight");
-        let data_dir = self.data_dir.or_else(|| Some(platform.as_ref()?.data_dir().to_owned()));
-        let usual_config = platform.map(|folders| folders.config_dir().join(CONFIG_FILE));
-        let config = self.config.or_else(|| usual_config.clone().filter(|path| path.exists()));
+impl ConfigFile {
+    fn usual_path() -> Option<PathBuf> {
+        ProjectDirs::from("", "", "sidelight").map(|folders| folders.config_dir().join(CONFIG_FILE))
+    }
+
+    fn path(self) -> Option<PathBuf> {
+        let path = self.config.or_else(|| Self::usual_path().filter(|path| path.exists()));
         // A file in the working folder may have come with a cloned repository, and can send keys anywhere.
-        if config.is_none() && Path::new(CONFIG_FILE).exists() {
+        if path.is_none() && Path::new(CONFIG_FILE).exists() {
             eprintln!("Not reading ./{CONFIG_FILE}. To use it, pass --config {CONFIG_FILE}.");
         }
-        let variables =
-            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        path
+    }
+}
+
+fn environment() -> Environment {
+    std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+        .collect()
+}
+
+impl Places {
+    fn into_options(self, listen: SocketAddr) -> anyhow::Result<ServerOptions> {
+        let data_dir = self.data_dir.or_else(|| Some(ProjectDirs::from("", "", "sidelight")?.data_dir().to_owned()));
         Ok(ServerOptions {
-            config,
-            usual_config,
+            config: self.file.path(),
+            usual_config: ConfigFile::usual_path(),
             database_url: self.database_url,
-            environment: variables.collect(),
+            environment: environment(),
             ..ServerOptions::new(data_dir.context("there is no home folder; pass --data-dir")?, listen)
         })
     }

@@ -8,6 +8,7 @@ mod cli;
 mod config;
 mod data_dir;
 mod http;
+mod mcp_list;
 mod run;
 mod server;
 mod site;

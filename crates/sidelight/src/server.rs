@@ -42,6 +42,12 @@ impl Extensions {
         self.sources.push(source);
         self
     }
+
+    pub(crate) fn registry(&self) -> anyhow::Result<Registry> {
+        let mut registry = Registry::with_builtin_kinds();
+        self.agent_kinds.iter().try_for_each(|factory| registry.register_shared(factory.clone()))?;
+        Ok(registry)
+    }
 }
 
 #[non_exhaustive]
@@ -82,8 +88,7 @@ impl Server {
 
     /// For one command: no other command finds it, and it wakes no thread that it is not asked for.
     pub(crate) async fn start_private(options: &ServerOptions, extensions: &Extensions) -> anyhow::Result<Self> {
-        let mut registry = Registry::with_builtin_kinds();
-        extensions.agent_kinds.iter().try_for_each(|factory| registry.register_shared(factory.clone()))?;
+        let registry = extensions.registry()?;
         let config = Config::load(options.config.as_deref(), &options.environment, &registry)?;
         let data_dir = DataDir::create(&options.data_dir)?;
         let store = open_store(options, &data_dir).await?;

@@ -21,7 +21,7 @@ use crate::{
     site::{Authority, Names},
 };
 
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     "default_agent",
     "auto_title",
     "public_url",
@@ -29,6 +29,7 @@ const KEYS: [&str; 9] = [
     "allowed_hosts",
     "agents",
     "mcp",
+    "mcp_config",
     "policy",
     "limits",
 ];

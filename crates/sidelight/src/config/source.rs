@@ -28,6 +28,12 @@ pub(crate) fn nearest<'a>(word: &str, known: &[&'a str]) -> &'a str {
     known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
 }
 
+/// A remark on the first character that a word processor or a web page may have put there.
+pub(super) fn odd_character(line: &str) -> Option<String> {
+    let is_odd = |c: &char| !c.is_alphanumeric() && !c.is_ascii_graphic() && !" \t\r\u{feff}".contains(*c);
+    line.chars().find(is_odd).map(|c| format!(" (the line has the character {c:?}, U+{:04X})", u32::from(c)))
+}
+
 fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
 }
@@ -37,9 +43,7 @@ impl<'a> Source<'a> {
         // The parser's own rendering quotes the line, which may hold a key.
         let table = DeTable::parse(text).map_err(|error| {
             let line = line_at(text, error.span().map_or(0, |span| span.start));
-            let is_odd = |c: &char| !c.is_alphanumeric() && !c.is_ascii_graphic() && !" \t\r\u{feff}".contains(*c);
-            let odd = text.split('\n').nth(line - 1).and_then(|line| line.chars().find(is_odd));
-            let hint = odd.map(|c| format!(" (the line has the character {c:?}, U+{:04X})", u32::from(c)));
+            let hint = text.split('\n').nth(line - 1).and_then(odd_character);
             anyhow!("line {line}: {}{}", error.message(), hint.unwrap_or_default())
         })?;
         Ok(Self { text, root: DeValue::Table(table.into_inner()), environment })

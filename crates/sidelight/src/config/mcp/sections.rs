@@ -24,6 +24,7 @@ pub(super) struct Section<'a> {
 }
 
 pub(super) fn read<'a>(node: Node<'a>, paths: Paths) -> Result<Section<'a>> {
+    node.entries().map_err(|_| node.error("each server has a section of its own, [mcp.NAME]"))?;
     let id = ids::plain(node.key());
     if id != node.key() {
         return Err(node.error(format!(
@@ -57,14 +58,15 @@ fn field<T>(table: &Node, key: &str, read: impl Fn(&Value) -> Reading<T>) -> Res
 }
 
 fn program(server: &Node, paths: Paths) -> Result<Endpoint> {
+    // Not the working folder: that may be a cloned repository, whose node_modules npx would prefer.
+    let cwd = field(server, "cwd", |value| paths.resolve(&fields::text(value)?))?.unwrap_or(paths.folder.to_owned());
+    let paths = Paths { folder: &cwd, ..paths };
     let command = field(server, "command", |value| fields::program(&fields::text(value)?, paths))?;
-    let cwd = field(server, "cwd", |value| paths.resolve(&fields::text(value)?))?;
     Ok(Endpoint::Stdio {
         command: command.ok_or_else(|| server.error("it needs a command"))?,
         args: field(server, "args", fields::words)?.unwrap_or_default(),
         env: field(server, "env", |value| fields::variables(fields::table(value)?))?.unwrap_or_default(),
-        // The working folder may be a cloned repository, whose node_modules npx would prefer.
-        cwd: Some(cwd.unwrap_or_else(|| paths.folder.to_owned())),
+        cwd: Some(cwd),
     })
 }
 
