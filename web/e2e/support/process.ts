@@ -6,6 +6,13 @@ import { createInterface } from "node:readline";
 const REPOSITORY = resolve(import.meta.dirname, "../../..");
 const START_DEADLINE_MS = 60_000;
 
+export function binaryPath(name: string): string {
+  const path = join(resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target"), "debug", name);
+  if (!existsSync(path))
+    throw new Error(`${path} is missing. Run \`cargo build --workspace --bins --examples\` first.`);
+  return path;
+}
+
 /** One of the workspace's debug binaries, running with only the environment that it is given. */
 export class Program {
   private output = "";
@@ -17,10 +24,7 @@ export class Program {
     args: string[],
     options: { env: Record<string, string>; cwd?: string },
   ) {
-    const path = join(resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target"), "debug", name);
-    if (!existsSync(path))
-      throw new Error(`${path} is missing. Run \`cargo build --workspace --bins --examples\` first.`);
-    this.child = spawn(path, args, options);
+    this.child = spawn(binaryPath(name), args, options);
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream.setEncoding("utf8").on("data", (text: string) => (this.output += text));
     }
