@@ -1,4 +1,4 @@
-// Writes the four files that the server inlines into frame documents.
+// Writes the files that the server inlines into frame documents, and the app of render_chart.
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { build } from "vite";
@@ -29,10 +29,23 @@ const files = {
   "shell.css": await style("shell.css"),
 };
 
-await rm(out, { recursive: true, force: true });
-await mkdir(out, { recursive: true });
-for (const [name, text] of Object.entries(files)) {
+function inlinable(name, text) {
   const breakout = /<!--|<\/?(script|style)/i.exec(text);
   if (breakout) throw new Error(`${name} holds "${breakout[0]}", so it cannot be inlined in HTML.`);
-  await writeFile(join(out, name), text);
+  return text;
 }
+
+const chartPage = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Chart</title>
+<style>${inlinable("chart.css", await style("charts/chart.css"))}</style>
+<body>
+<script>${inlinable("chart.js", await script("charts/main.ts"))}</script>
+`;
+
+await rm(out, { recursive: true, force: true });
+await mkdir(out, { recursive: true });
+for (const [name, text] of Object.entries(files)) await writeFile(join(out, name), inlinable(name, text));
+await writeFile(join(out, "chart.html"), chartPage);
