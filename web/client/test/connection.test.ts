@@ -68,3 +68,15 @@ it("stays down once stopped, or when the server speaks another version", () => {
   expect([stopped.sockets.length, outdated.sockets.length]).toEqual([1, 1]);
   expect(outdated.connection.state.get()).toBe("outdated");
 });
+
+it("makes a thread's standing offers again, in order, with each subscription to it", () => {
+  const { connection, socket } = connect();
+  const offer = (threadId: string, viewId: string, tools = [{}]) =>
+    ({ type: "offer", threadId, viewId, pinned: false, tools }) as const;
+  for (const id of ["a", "b", "gone", "a"]) connection.send(offer("t", id));
+  connection.send(offer("t", "gone", []));
+  connection.send(offer("other", "c"));
+  socket().welcome();
+  connection.send({ type: "subscribe", threadId: "t", after: 0 });
+  expect(socket().received.slice(2)).toEqual([offer("t", "b"), offer("t", "a")]);
+});
