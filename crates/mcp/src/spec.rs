@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use sidelight_outbound::Reach;
 use sidelight_protocol::SkippedEntry;
 use url::Url;
 
@@ -23,6 +24,12 @@ pub struct ServerSpec {
     /// It is listed, and never started.
     pub disabled: bool,
     pub endpoint: Endpoint,
+}
+
+impl ServerSpec {
+    pub fn reach(&self) -> Reach {
+        if self.file.is_some() { Reach::Anywhere } else { Reach::OwnNetworks }
+    }
 }
 
 /// Every variable is expanded already.

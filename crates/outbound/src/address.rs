@@ -10,6 +10,8 @@ pub enum Reach {
     Anywhere,
     /// Typed by the owner: the internet, private networks and loopback.
     OwnNetworks,
+    /// Named by a server on the internet: only the internet.
+    Public,
 }
 
 /// Cloud metadata services outside the link-local ranges: Alibaba, Azure and Oracle; then AWS and Google.
@@ -23,7 +25,21 @@ impl Reach {
         match self {
             Self::Anywhere => true,
             Self::OwnNetworks => !is_off_limits(address),
+            Self::Public => !is_off_limits(address) && !is_private(address),
         }
+    }
+}
+
+fn is_private(address: IpAddr) -> bool {
+    match address {
+        // The last is the carriers' shared range, which Tailscale uses.
+        IpAddr::V4(v4) => v4.is_loopback() || v4.is_private() || matches!(v4.octets(), [100, 64..128, ..]),
+        IpAddr::V6(v6) if v6.is_loopback() => true,
+        IpAddr::V6(v6) => match embedded_v4(v6) {
+            Some(v4) => is_private(v4.into()),
+            // Site-local addresses, and a network's own NAT64.
+            None => v6.is_unique_local() || matches!(v6.segments(), [0xfec0..0xff00, ..] | [0x64, 0xff9b, 1, ..]),
+        },
     }
 }
 
@@ -65,6 +81,18 @@ mod tests {
             2001:db8::1 64:ff9b::203.0.113.9";
         for address in addresses(allowed) {
             assert!(Reach::OwnNetworks.allows(address), "{address}");
+        }
+    }
+
+    #[test]
+    fn a_server_on_the_internet_reaches_only_the_internet() {
+        let refused = "127.0.0.1 ::1 ::ffff:127.0.0.1 10.0.0.7 172.16.0.1 192.168.1.20 100.101.102.103 fd12::1 fec0::1
+            64:ff9b::10.0.0.7 2002:c0a8:114::1 169.254.169.254 0.0.0.0";
+        for address in addresses(refused) {
+            assert!(!Reach::Public.allows(address), "{address}");
+        }
+        for address in addresses("203.0.113.9 100.128.0.1 172.32.0.1 2001:db8::1 64:ff9b::203.0.113.9") {
+            assert!(Reach::Public.allows(address), "{address}");
         }
     }
 

@@ -80,7 +80,7 @@ impl Resolve for JudgingResolver {
 fn keep_allowed(reach: Reach, mut addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, Error> {
     let first = addresses.first().ok_or(Error::UnknownHost)?.ip();
     addresses.retain(|address| reach.allows(address.ip()));
-    if addresses.is_empty() { Err(Error::OffLimits(first)) } else { Ok(addresses) }
+    if addresses.is_empty() { Err(Error::refusing(first)) } else { Ok(addresses) }
 }
 
 #[cfg(test)]

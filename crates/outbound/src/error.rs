@@ -1,12 +1,16 @@
 use std::io;
 use std::net::IpAddr;
 
+use crate::Reach;
+
 /// Why no response came. The text completes "Could not reach the server: …", and never holds the request's URL.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     #[error("{0} is a link-local, metadata, unspecified or multicast address, which is not allowed here")]
     OffLimits(IpAddr),
+    #[error("{0} is a private address, which a server on the internet may not name")]
+    NotPublic(IpAddr),
     #[error("it redirects to another origin, {0}")]
     Redirected(String),
     #[error("its host name was not found")]
@@ -24,6 +28,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn refusing(address: IpAddr) -> Self {
+        if Reach::OwnNetworks.allows(address) { Self::NotPublic(address) } else { Self::OffLimits(address) }
+    }
+
     /// Whether the same request may succeed a moment later.
     pub fn is_transient(&self) -> bool {
         matches!(self, Self::UnknownHost | Self::NothingListening | Self::TimedOut | Self::Connection(_))

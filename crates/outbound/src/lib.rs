@@ -23,6 +23,11 @@ pub async fn send(reach: Reach, request: Request) -> Result<Response, Error> {
     Ok(client::shared(profile).await?.execute(request).await?)
 }
 
+/// Refuses what [`send`] would refuse without resolving a name.
+pub fn check(reach: Reach, url: &Url) -> Result<(), Error> {
+    profile_for(reach, url).map(drop)
+}
+
 /// Reads at most `limit` bytes of a body.
 pub async fn read_up_to(mut response: Response, limit: usize) -> Result<Vec<u8>, Error> {
     let mut body = Vec::new();
@@ -41,7 +46,7 @@ fn profile_for(reach: Reach, url: &Url) -> Result<Profile, Error> {
         Some(Host::Domain(_)) | None => None,
     };
     if let Some(address) = literal.filter(|&address| !reach.allows(address)) {
-        return Err(Error::OffLimits(address));
+        return Err(Error::refusing(address));
     }
     let is_loopback = url.domain() == Some("localhost") || literal.is_some_and(|ip| ip.to_canonical().is_loopback());
     Ok(Profile { reach, uses_tls: url.scheme() == "https", is_loopback })

@@ -20,7 +20,10 @@ export interface ViewHandle {
 }
 
 export function viewNamed(page: Page, title: string): ViewHandle {
-  const card = page.locator(`[aria-label="View: ${title}"]`);
+  return viewIn(page.locator(`[aria-label="View: ${title}"]`));
+}
+
+export function viewIn(card: Locator): ViewHandle {
   const iframe = card.locator(".view-live[data-shown] iframe:not([hidden])");
   return {
     card,

@@ -52,3 +52,16 @@ test("clipped text never holds half of a surrogate pair", () => {
   expect(clip("ab😀cd", 4)).toBe("ab…");
   expect(clip("a\ud83d😀", 10)).toBe("a\ufffd😀");
 });
+
+test("a cancelled request raises its handler's signal, and gets no answer", async () => {
+  const sent: Params[] = [];
+  const wait = (_: Params, signal: AbortSignal) => new Promise<Params>((done) => (signal.onabort = () => done({})));
+  const answerer = new Peer((message) => sent.push(message), { requests: { wait } });
+  const asker = new Peer((message) => (sent.push(message), answerer.receive(message)), {});
+  const work = new AbortController();
+  const answer = asker.request("wait", {}, work.signal);
+  work.abort();
+  await expect(answer).rejects.toThrow("No answer");
+  await new Promise((resolve) => setImmediate(resolve));
+  expect(sent.map(({ method }) => method)).toEqual(["wait", "notifications/cancelled"]);
+});

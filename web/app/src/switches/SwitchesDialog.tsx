@@ -44,7 +44,7 @@ export default function SwitchesDialog({ threadId, onClose }: SwitchesDialogProp
           </Loaded>
         )}
       </Loaded>
-      {value && problem && <Notice tone="danger">The switches may not be as you set them. {problem}</Notice>}
+      {value && problem && <Notice tone="danger">{problem}</Notice>}
       <div className="dialog-actions">
         <Button variant="ghost" className="dialog-aside" onClick={manage}>
           Manage connections

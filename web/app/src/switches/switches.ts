@@ -3,6 +3,7 @@ import { api, describeError } from "../api";
 import { recall, remember } from "../storage";
 
 const NONE: Switches = { sources: {}, tools: {}, appCalls: {} };
+const READ: Partial<Switches> = {};
 const EARLY_KEY = "switches";
 
 export interface SwitchesState {
@@ -37,7 +38,7 @@ class StoredSwitches implements ThreadSwitches {
 
   constructor(private readonly threadId: string) {}
 
-  readonly reload = (): void => this.#request({}, () => api.switches(this.threadId));
+  readonly reload = (): void => this.#request(READ, () => api.switches(this.threadId));
 
   readonly change = (changes: Partial<Switches>): void =>
     this.#request(changes, () => api.changeSwitches(this.threadId, { ...NONE, ...changes }));
@@ -50,7 +51,7 @@ class StoredSwitches implements ThreadSwitches {
       try {
         this.#stored = await send();
       } catch (error) {
-        problem = describeError(error);
+        problem = (changes === READ ? "" : "The change was not saved. ") + describeError(error);
       }
       this.#unsent.shift();
       this.#show(problem);

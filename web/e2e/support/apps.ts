@@ -1,0 +1,133 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { type AddressInfo, createServer, type Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import type { Page } from "playwright-core";
+import { callTool } from "./chat.ts";
+import type { Stack } from "./stack.ts";
+import { viewIn, type ViewHandle } from "./views.ts";
+
+const TARGET = resolve(import.meta.dirname, "../../..", process.env.CARGO_TARGET_DIR ?? "target");
+const PROBE = readFileSync(join(import.meta.dirname, "../apps/probe.js"), "utf8");
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- a test reads whatever JSON was sent
+export type Json = any;
+
+export interface AppHandle extends ViewHandle {
+  /** Runs a function in the app's frame. */
+  run<T>(task: (window: Json, arg: Json) => T, arg?: unknown): Promise<Awaited<T>>;
+  /** These three need the probe app. `ask` resolves to the whole JSON-RPC answer. */
+  ask(method: string, params?: object, id?: string): Promise<Json>;
+  tell(method: string, params?: object): Promise<void>;
+  /** Every message that it has had, or the params of those of one method. */
+  heard(method?: string): Promise<Json[]>;
+}
+
+/** The page's app card of that index. */
+export function appAt(page: Page, index: number): AppHandle {
+  const view = viewIn(page.locator('[aria-label^="App: "]').nth(index));
+  const run: AppHandle["run"] = (task, arg) =>
+    view.frame
+      .locator("html")
+      .evaluate((_, [source, arg]) => (0, eval)(source)(window, arg), [String(task), arg] as const);
+  return {
+    ...view,
+    run,
+    ask: (...args) => run(({ probe }, args) => probe.ask(...args), args),
+    tell: (...args) => run(({ probe }, args) => probe.tell(...args), args),
+    async heard(method) {
+      const all: Json[] = await run(({ probe }) => probe.heard);
+      return method === undefined
+        ? all
+        : all.filter((message) => message.method === method).map(({ params }) => params);
+    },
+  };
+}
+
+/** Has the model call a tool that shows an app, and returns the new card. */
+export async function showApp(stack: Stack, page: Page, tool: string, args: object = {}): Promise<AppHandle> {
+  const index = await page.locator('[aria-label^="App: "]').count();
+  await callTool(stack, page, tool, args);
+  return appAt(page, index);
+}
+
+export function mcpTable(id: string, command: string, args: string[], env: Record<string, string> = {}): string {
+  const pairs = Object.entries(env).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+  return `\n[mcp.${id}]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\nenv = { ${pairs.join(", ")} }\n`;
+}
+
+/** Resolves once every MCP server has listed its tools. */
+export async function serversReady(stack: Stack): Promise<void> {
+  for (;;) {
+    const { connections } = await stack.server.api<Json>("GET", "/api/connections");
+    const failed = connections.find(({ error }: Json) => error !== undefined);
+    if (failed) throw new Error(`An MCP server did not start: ${JSON.stringify(failed)}`);
+    if (connections.every(({ state }: Json) => state === "ready")) return;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+}
+
+export function probeHtml(options: { handshake?: "none" | "half"; tools?: object[] } = {}, more = ""): string {
+  const body = `<h1>Probe</h1><output>No result</output> <input aria-label="Note"> <button>Press</button>`;
+  return `<!doctype html>${body}<script>const options = ${JSON.stringify(options)};${PROBE}</script>${more}`;
+}
+
+/** A tool that shows an app, and its resource, for the test MCP server. */
+export interface FixtureApp {
+  html?: string;
+  /** The resource's `_meta.ui`. */
+  ui?: object;
+  /** Other fields of the tool, and of the resource. */
+  tool?: object;
+  resource?: object;
+}
+
+/** The test MCP server with apps of a test's own, and the line to it. */
+export class AppServer {
+  /** What the server has reported. */
+  readonly events: Json[] = [];
+  readonly #sockets: Socket[] = [];
+  readonly #control = createServer((socket) => {
+    this.#sockets.push(socket);
+    createInterface(socket)
+      .on("line", (line) => this.events.push(JSON.parse(line)))
+      .on("error", () => {});
+  });
+
+  private constructor(private readonly folder: string) {}
+
+  static async start(apps: Record<string, FixtureApp>, tools: object[] = []): Promise<AppServer> {
+    const server = new AppServer(await mkdtemp(join(tmpdir(), "sidelight-apps-")));
+    const entries = Object.entries(apps).map(([name, { html = probeHtml(), ui, tool, resource }]) => ({
+      tool: { name, title: name, _meta: { ui: { resourceUri: `ui://${name}` } }, ...tool },
+      resource: { uri: `ui://${name}`, mimeType: "text/html;profile=mcp-app", text: html, _meta: { ui }, ...resource },
+    }));
+    const fixture = {
+      tools: [...entries.map(({ tool }) => tool), ...tools],
+      resources: entries.map((e) => e.resource),
+    };
+    await writeFile(join(server.folder, "fixture.json"), JSON.stringify(fixture));
+    await once(server.#control.listen(0, "127.0.0.1"), "listening");
+    return server;
+  }
+
+  /** Its table for `sidelight.toml`. */
+  table(id: string): string {
+    const control = `127.0.0.1:${(this.#control.address() as AddressInfo).port}`;
+    const args = ["--fixture", join(this.folder, "fixture.json"), "--control", control];
+    return mcpTable(id, join(TARGET, "debug/test-mcp-server"), args);
+  }
+
+  release(gate: string): void {
+    for (const socket of this.#sockets) if (socket.writable) socket.write(`${gate}\n`);
+  }
+
+  async stop(): Promise<void> {
+    for (const socket of this.#sockets) socket.destroy();
+    this.#control.close();
+    await rm(this.folder, { recursive: true, force: true });
+  }
+}
