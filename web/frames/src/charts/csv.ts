@@ -23,7 +23,7 @@ export function csvOf(sheet: Sheet): string {
  * there whatever the quotes say.
  */
 function text(value: string): string {
-  const isNumber = /^[-+]?\d+(\.\d+)?$/.test(value);
+  const isNumber = /^-?\d+(\.\d+)?$/.test(value);
   const inert = isNumber ? value : value.replace(/(^|[;\t\r\n])(?=[ "]*[-+=@－＋＝＠])/g, "$1'");
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
