@@ -1,4 +1,4 @@
-import { Calculator, type LucideIcon, Orbit, Timer } from "lucide-react";
+import { Calculator, ChartArea, type LucideIcon, Orbit } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAgents } from "../agents/agents";
 import { focusComposer } from "../composer/draft";
@@ -14,17 +14,18 @@ const SUGGESTIONS: { icon: LucideIcon; title: string; detail: string; prompt: st
     prompt: "Show me an interactive mortgage calculator, with sliders for the price, the interest rate and the term.",
   },
   {
+    icon: ChartArea,
+    title: "Chart your savings",
+    detail: "Twenty years of interest",
+    prompt:
+      "Draw a stacked area chart of saving $200 a month at 5% for 20 years, with deposits and interest for each year.",
+  },
+  {
     icon: Orbit,
     title: "See how orbits work",
     detail: "A planet that you can nudge",
     prompt:
       "Show me an interactive view of a planet orbiting a star, where I can change its speed and watch the orbit.",
-  },
-  {
-    icon: Timer,
-    title: "Make a focus timer",
-    detail: "With a list of today’s tasks",
-    prompt: "Show me an interactive focus timer, with start and pause buttons and a short task list that I can edit.",
   },
 ];
 
