@@ -51,7 +51,8 @@ impl Added {
     /// An id made from its name.
     pub fn id(&self, is_taken: impl Fn(&str) -> bool) -> String {
         let name = self.name.to_lowercase();
-        let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> =
+            name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let stem = if words.is_empty() { "server".to_owned() } else { clip(&words.join("-"), LONGEST_ID).to_owned() };
         let mut id = stem.clone();
         let mut number = 1;

@@ -155,7 +155,8 @@ impl Connection {
 
     async fn at_rest(&self) -> Status {
         let is_at_rest = |status: &Status| {
-            status.state != McpState::Starting && status.link.as_ref().is_none_or(|link| !link.inbox.closed.is_cancelled())
+            status.state != McpState::Starting
+                && status.link.as_ref().is_none_or(|link| !link.inbox.closed.is_cancelled())
         };
         let mut status = self.status.subscribe();
         let found = status.wait_for(is_at_rest).await.map(|status| status.clone());

@@ -18,7 +18,8 @@ const READ_RESOURCE: &str = "read_resource";
 pub(crate) fn definitions(server: &str, status: &Status) -> Vec<ToolDefinition> {
     let mut tools = Vec::new();
     if status.state == McpState::NeedsSignIn {
-        let about = format!("Asks the user to sign in to {server}, which its tools need. Call it when they are needed.");
+        let about =
+            format!("Asks the user to sign in to {server}, which its tools need. Call it when they are needed.");
         let schema = json!({"type": "object", "properties": {}});
         tools.push(ToolDefinition::new(SIGN_IN, "Sign in", about, schema).asks_itself());
     }
@@ -52,7 +53,9 @@ async fn sign_in(errand: &Errand<'_>) -> Result<ToolResult, Failure> {
     }
     errand.connection.link().await?;
     let count = errand.connection.status().listing.tools.iter().filter(|tool| tool.definition.for_model).count();
-    Ok(ToolResult::text(format!("Signed in. Tools now on offer: {count}. find_tools lists them, and call_tool runs them.")))
+    Ok(ToolResult::text(format!(
+        "Signed in. Tools now on offer: {count}. find_tools lists them, and call_tool runs them."
+    )))
 }
 
 async fn list_resources(errand: &Errand<'_>, cursor: Option<&Value>) -> Result<ToolResult, Failure> {

@@ -109,6 +109,7 @@ impl Pool {
         if let Some(file) = &connection.spec.file {
             return Err(PoolError::Invalid(format!("This server comes from {file}. Remove it there.")));
         }
+        self.host.store.revoke_source(owner, id).await?;
         self.host.store.delete_secret(owner, ADDED_KIND, id).await?;
         self.person(owner).await?.connections.retain(|kept| !Arc::ptr_eq(kept, &connection));
         connection.announce(SourceChange::State);
@@ -172,7 +173,8 @@ impl Pool {
     async fn load(&self, owner: &str) -> Result<Person> {
         let stored = self.host.store.secrets(&self.host.key, owner, ADDED_KIND).await?;
         let start = |spec| Connection::start(owner, spec, self.host.clone());
-        let mut person = Person { connections: self.config.servers.iter().cloned().map(start).collect(), skipped: vec![] };
+        let mut person =
+            Person { connections: self.config.servers.iter().cloned().map(start).collect(), skipped: vec![] };
         for (id, text) in stored {
             let reason = match text.ok().and_then(|text| serde_json::from_str::<Added>(&text).ok()) {
                 None => "it was sealed with another key; add it again",

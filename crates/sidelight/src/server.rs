@@ -6,6 +6,7 @@ use anyhow::{Context, anyhow, bail};
 use axum::serve::ListenerExt;
 use sidelight_agents::{AgentFactory, Registry};
 use sidelight_gateway::{Gateway, SourceChanges, SourceSet, ToolSource};
+use sidelight_mcp::Pool;
 use sidelight_store::{Location, SealingKey, Store, StoreError};
 use sidelight_surfaces::{AppContext, AppLoader, AppRequests, Charts, OfferedTools, Views};
 use sidelight_threads::{Options, Relay, Threads};
@@ -15,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Environment,
     agents::AgentBook,
-    auth::{Auth, Signer, random_token},
+    auth::{Auth, OWNER, Signer, random_token},
     config::Config,
     data_dir::{DataDir, Running},
     http::{self, App},
@@ -119,15 +120,26 @@ impl Server {
         ];
         sources.extend(extensions.sources.iter().cloned());
         let source_changes = SourceChanges::default();
+        let site = Site::new(config.names, address);
+        let mcp_host = sidelight_mcp::Host {
+            store: store.clone(),
+            key: SealingKey::new(&secret),
+            environment: options.environment.clone(),
+            changes: source_changes.clone(),
+            callback_url: site.home_url() + http::SIGN_IN_RETURN,
+            taken_ids: sources.iter().map(|source| source.id().to_owned()).collect(),
+            limits,
+        };
+        let connections = Arc::new(Pool::new(config.mcp, mcp_host));
+        connections.start_for(OWNER).await?;
         let offered_tools = Arc::new(OfferedTools::new(store.clone(), relay.clone(), limits));
         // An app's own tools come last, so that they never take the name of one of its server's.
-        let sets: Vec<Arc<dyn SourceSet>> = vec![Arc::new(sources), offered_tools.clone()];
+        let sets: Vec<Arc<dyn SourceSet>> = vec![Arc::new(sources), connections.clone(), offered_tools.clone()];
         let app_loader = Arc::new(AppLoader::new(store.clone(), limits));
         let gateway = Arc::new(Gateway::new(store.clone(), config.policy, limits, sets, app_loader));
         let thread_options = Options { limits, auto_title: config.auto_title };
         let threads = Threads::start(store.clone(), agents.registry.clone(), gateway.clone(), thread_options);
 
-        let site = Site::new(config.names, address);
         let running = Running { url: site.local_url(), token: random_token(), home_url: site.home_url() };
         let app = Arc::new(App {
             app_requests: AppRequests::new(store.clone(), gateway.clone(), limits),
@@ -141,6 +153,7 @@ impl Server {
             refresh: watch::Sender::new(()),
             stopped: CancellationToken::new(),
             agents,
+            connections,
             gateway,
             limits,
             offered_tools,
@@ -190,6 +203,7 @@ impl Server {
         }
         self.app.threads.stop();
         self.app.stopped.cancel();
+        self.app.connections.stop().await;
         if timeout(STOP_PATIENCE, &mut self.serving).await.is_err() {
             self.serving.abort();
         }

@@ -77,6 +77,22 @@ impl Store {
         Ok(rows.into_iter().map(|(tool, created_at)| Allowance { tool, created_at }).collect())
     }
 
+    /// Takes back all that a person has granted a source, so that the next one with its id starts with nothing.
+    pub async fn revoke_source(&self, owner: &str, source: &str) -> Result<()> {
+        let mut settings = self.settings(owner).await?;
+        settings.sending_sources.retain(|sending| sending != source);
+        self.put_settings(owner, &settings).await?;
+        let allowances = "DELETE FROM allowances WHERE owner = $1 AND substr(tool, 1, length($2) + 1) = $2 || '.'";
+        let app_calls = "DELETE FROM switches WHERE kind = 'appCalls' AND name = $2
+                         AND thread_id IN (SELECT id FROM threads WHERE owner = $1)";
+        on!(&self.write, |pool| {
+            for sql in [allowances, app_calls] {
+                sqlx::query(sql).bind(owner).bind(source).execute(pool).await?;
+            }
+        });
+        Ok(())
+    }
+
     /// False if there was none.
     pub async fn delete_allowance(&self, owner: &str, tool: &str) -> Result<bool> {
         let sql = "DELETE FROM allowances WHERE owner = $1 AND tool = $2";

@@ -37,6 +37,7 @@ on_both!(
     deleting_leaves_nothing_of_a_thread
     an_app_keeps_its_state_and_context
     switches_change_one_by_one
+    revoking_a_source_leaves_the_others
     what_belongs_to_a_person_is_theirs
     secrets_open_only_with_their_key
 );
@@ -287,6 +288,22 @@ async fn switches_change_one_by_one(store: Store, _: Location) {
     assert_eq!(store.switches("b").await.unwrap(), Default::default());
     commit(&store, 1, &[writes("a", 1, vec![Write::Delete])]).await;
     assert_eq!(store.switches("a").await.unwrap(), Default::default());
+}
+
+async fn revoking_a_source_leaves_the_others(store: Store, _: Location) {
+    create(&store, &["a"]).await;
+    store.change_switches("a", &from_value(json!({"appCalls": {"s": true, "s2": true}})).unwrap()).await.unwrap();
+    let sending_sources = vec!["s".into(), "s2".into()];
+    store.put_settings("me", &Settings { sending_sources, ..Settings::default() }).await.unwrap();
+    for tool in ["s.t", "s2.t"] {
+        store.put_allowance("me", tool, "hash").await.unwrap();
+    }
+    store.revoke_source("you", "s2").await.unwrap();
+    store.revoke_source("me", "s").await.unwrap();
+    assert_eq!(json!(store.switches("a").await.unwrap().app_calls), json!({"s2": true}));
+    assert_eq!(store.settings("me").await.unwrap().sending_sources, ["s2"]);
+    let tools: Vec<String> = store.allowances("me").await.unwrap().into_iter().map(|allowed| allowed.tool).collect();
+    assert_eq!(tools, ["s2.t"]);
 }
 
 async fn what_belongs_to_a_person_is_theirs(store: Store, _: Location) {

@@ -17,6 +17,7 @@
 //! | `task {gate?, ask?, fail?}` | Runs as a task: holds at the gate, then elicits a name, fails, or returns `Task done` |
 //! | `fail`, `refuse`, `crash` | A result with `isError`; a JSON-RPC error; a line on stderr and exit code 3 |
 //! | `forget_sessions` | Over HTTP, every session is unknown from now on |
+//! | `expire_tokens`, `revoke_tokens` | With `--oauth`, the access tokens so far stop working; the refresh tokens too |
 //!
 //! It has the resources `test://note` (text) and `test://pixel` (a blob), the template `test://notes/{id}`, and the
 //! prompts `greet {name}` and `review`.
@@ -36,11 +37,13 @@
 //!
 //! With `--control ADDRESS`, the server connects to a TCP port of the test's, which [`Control`] can open. Each line that
 //! it reads there releases the gate of that name. It writes one JSON object a line: `{"event": "started", "pid": …}`,
-//! `{"event": "received", "message": …}`, `{"event": "waiting", "gate": …}` and `{"event": "cancelled", "tool": …}`.
+//! `{"event": "received", "message": …}`, `{"event": "waiting", "gate": …}`, `{"event": "cancelled", "tool": …}`,
+//! `{"event": "challenged"}` for a POST with no valid token, and `{"event": "refresh"}`.
 
 mod catalogue;
 mod control;
 mod http;
+mod issuer;
 mod library;
 mod request;
 mod server;
@@ -88,6 +91,12 @@ pub struct Options {
     /// Over HTTP, answer 401 unless this is the Authorization header
     #[arg(long)]
     authorization: Option<String>,
+    /// Over HTTP, be an OAuth issuer too, and demand its tokens
+    #[arg(long)]
+    oauth: bool,
+    /// Hold each refresh of a token until this gate is released
+    #[arg(long, value_name = "GATE")]
+    hold_refresh: Option<String>,
     /// A JSON file of more tools and resources
     #[arg(long, value_name = "FILE")]
     fixture: Option<PathBuf>,

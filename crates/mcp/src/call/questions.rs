@@ -38,7 +38,9 @@ impl Errand<'_> {
             return Err(Failure::lost(format!("the server asked more than {OPEN_QUESTIONS} questions at once")));
         }
         if let Some(other) = requests.values().find(|request| request["method"] != "elicitation/create") {
-            return Err(Failure::lost("the server needs something that Sidelight does not offer").quoting(&other["method"]));
+            return Err(
+                Failure::lost("the server needs something that Sidelight does not offer").quoting(&other["method"])
+            );
         }
         let answers = try_join_all(requests.values().map(|request| self.ask(&request["params"]))).await;
         let answers = answers.map_err(|why| Failure::lost(format!("the server's question cannot be shown: {why}")))?;

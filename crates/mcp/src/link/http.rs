@@ -16,9 +16,7 @@ use reqwest::{
 };
 use rmcp::{
     model::{ClientJsonRpcMessage, GetExtensions},
-    transport::streamable_http_client::{
-        StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse,
-    },
+    transport::streamable_http_client::{StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse},
 };
 use serde_json::json;
 use sidelight_outbound::Reach;
@@ -223,5 +221,9 @@ fn not_an_answer(status: StatusCode, body: &str) -> Failure {
     };
     let kind = if status.is_client_error() { Kind::Refused } else { Kind::Lost };
     let is_worth_quoting = body.len() <= LONGEST_ERROR_PAGE && !body.trim_start().starts_with('<');
-    Failure::new(kind, format!("the server answered {status}{advice}")).quoting(if is_worth_quoting { body } else { "" })
+    Failure::new(kind, format!("the server answered {status}{advice}")).quoting(if is_worth_quoting {
+        body
+    } else {
+        ""
+    })
 }

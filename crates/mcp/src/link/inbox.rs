@@ -126,7 +126,8 @@ impl Inbox {
             ServerNotification::PromptListChangedNotification(_) => self.note_change(SourceChange::Prompts),
             ServerNotification::ProgressNotification(notification) => {
                 let report = notification.params;
-                let is_meant = |claims: &Claims| claims.requests.iter().any(|(_, token)| *token == report.progress_token);
+                let is_meant =
+                    |claims: &Claims| claims.requests.iter().any(|(_, token)| *token == report.progress_token);
                 for listener in self.listeners(is_meant).await {
                     let progress =
                         Progress { progress: report.progress, total: report.total, message: report.message.clone() };

@@ -68,7 +68,8 @@ mod tests {
     #[test]
     fn only_a_nearby_server_can_name_a_nearby_issuer() {
         let reach = |is_nearby, target| {
-            IssuerHttp { server: url("https://mcp.example/"), server_reach: Reach::Anywhere, is_nearby }.reach(&url(target))
+            IssuerHttp { server: url("https://mcp.example/"), server_reach: Reach::Anywhere, is_nearby }
+                .reach(&url(target))
         };
         assert_eq!(reach(false, "https://login.example/"), Reach::Public);
         assert_eq!(reach(false, "https://mcp.example/token"), Reach::Public);

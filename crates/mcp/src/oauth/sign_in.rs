@@ -92,7 +92,12 @@ impl OAuth {
     }
 
     /// `on_success` runs before the calls that wait for the sign-in go on.
-    pub async fn finish(&self, attempt: Attempt, returned: SignInReturn, on_success: impl FnOnce()) -> Result<(), Failure> {
+    pub async fn finish(
+        &self,
+        attempt: Attempt,
+        returned: SignInReturn,
+        on_success: impl FnOnce(),
+    ) -> Result<(), Failure> {
         let finished = self.redeem(attempt, returned).await.inspect(|()| on_success());
         drop(self.returns.send_replace(finished.clone()));
         finished
@@ -147,7 +152,8 @@ impl OAuth {
             client.client_secret = self.spec.client_secret.clone();
             return Ok(client);
         }
-        let reads_documents = metadata.additional_fields.get("client_id_metadata_document_supported") == Some(&true.into());
+        let reads_documents =
+            metadata.additional_fields.get("client_id_metadata_document_supported") == Some(&true.into());
         if let Some(document) = self.spec.client_metadata_url.as_ref().filter(|_| reads_documents) {
             return Ok(OAuthClientConfig::new(document, callback));
         }

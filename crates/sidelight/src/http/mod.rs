@@ -2,6 +2,7 @@
 
 mod agents;
 mod assets;
+mod connections;
 mod error;
 mod events;
 mod extract;
@@ -23,6 +24,7 @@ use axum::{
     routing::{any, get},
 };
 use sidelight_gateway::{Gateway, SourceChanges};
+use sidelight_mcp::Pool;
 use sidelight_protocol::{ClientFrame, ErrorBody, Event, Limits, ServerFrame, ToolResult};
 use sidelight_store::Store;
 use sidelight_surfaces::{AppRequests, OfferedTools};
@@ -38,8 +40,8 @@ use utoipa::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub(crate) use self::assets::chart_app;
 use self::error::ApiError;
+pub(crate) use self::{assets::chart_app, connections::SIGN_IN_RETURN};
 use crate::{
     agents::AgentBook,
     auth::{Auth, Signer},
@@ -51,6 +53,7 @@ pub(crate) struct App {
     pub app_requests: AppRequests,
     pub auth: Auth,
     pub config_file: Option<PathBuf>,
+    pub connections: Arc<Pool>,
     pub frame_signer: Signer,
     pub gateway: Arc<Gateway>,
     pub limits: Limits,
@@ -95,6 +98,11 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(tools::list))
         .routes(routes!(tools::list_in_thread))
         .routes(routes!(tools::switches, tools::change_switches))
+        .routes(routes!(connections::list, connections::add))
+        .routes(routes!(connections::remove))
+        .routes(routes!(connections::restart))
+        .routes(routes!(connections::sign_in))
+        .routes(routes!(connections::sign_out))
         .routes(routes!(prompts::list))
         .routes(routes!(prompts::fill))
         .routes(routes!(tools::calls, tools::run))
@@ -120,6 +128,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .layer(from_fn_with_state(app.clone(), guard::require_person));
     let routes = api
         .merge(public.method_not_allowed_fallback(|| async { ApiError::wrong_method() }))
+        .route(&format!("/{SIGN_IN_RETURN}"), get(connections::return_from_sign_in))
         .route("/frames/probe", get(frames::probe))
         .route("/frames/{ticket}", get(frames::document))
         .fallback(assets::serve)

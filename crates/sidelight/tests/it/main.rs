@@ -9,6 +9,7 @@ mod charts;
 mod command_line;
 mod durability;
 mod long_calls;
+mod mcp;
 mod model_streams;
 mod socket;
 mod support;

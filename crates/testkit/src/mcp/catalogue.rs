@@ -96,5 +96,7 @@ fn own_tools(options: &Options) -> Vec<Value> {
         tool("visit_first", "Demands a visit to a page", &["url"]),
         tool("crash", "Ends the server", &[]),
         tool("forget_sessions", "Forgets every session", &[]),
+        tool("expire_tokens", "Ends every access token", &[]),
+        tool("revoke_tokens", "Ends every token", &[]),
     ]
 }

@@ -4,8 +4,9 @@ use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     Json, Router,
-    extract::{DefaultBodyLimit, State},
-    http::{HeaderMap, StatusCode},
+    extract::{DefaultBodyLimit, Request, State},
+    http::{HeaderMap, Method, StatusCode},
+    middleware::{Next, from_fn_with_state},
     response::{IntoResponse, Response, Sse, sse::Event},
     routing,
 };
@@ -13,7 +14,7 @@ use futures::stream;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 
-use super::{OnDiscover, Options, request::Origin, server::Server};
+use super::{OnDiscover, Options, issuer, request::Origin, server::Server};
 
 const SESSION: &str = "mcp-session-id";
 
@@ -24,7 +25,19 @@ pub async fn router(options: Options) -> Router {
     if !server.options.is_stateless() {
         methods = methods.get(get).delete(delete);
     }
-    Router::new().route("/mcp", methods).layer(DefaultBodyLimit::disable()).with_state(server)
+    let mut router = Router::new().route("/mcp", methods).layer(DefaultBodyLimit::disable());
+    if server.options.oauth {
+        router = router.layer(from_fn_with_state(server.clone(), require_token)).merge(issuer::routes());
+    }
+    router.with_state(server)
+}
+
+async fn require_token(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
+    let Some(challenge) = issuer::challenge(&server, request.headers()) else { return next.run(request).await };
+    if request.method() == Method::POST {
+        server.report(json!({"event": "challenged"}));
+    }
+    challenge
 }
 
 struct Refusal(StatusCode, Value);

@@ -16,6 +16,7 @@ use super::{
     Options,
     catalogue::Catalogue,
     control,
+    issuer::Grants,
     request::{Origin, Request},
     tasks::Task,
 };
@@ -30,6 +31,7 @@ pub(super) struct Server {
     pub tasks: Mutex<HashMap<String, watch::Sender<Task>>>,
     pub questions: Mutex<HashMap<String, oneshot::Sender<Value>>>,
     pub demanded_visits: Mutex<HashSet<String>>,
+    pub grants: Mutex<Grants>,
     pub gates: watch::Sender<HashSet<String>>,
     /// By session and request id.
     cancellers: Mutex<HashMap<(String, String), oneshot::Sender<()>>>,
@@ -54,6 +56,7 @@ impl Server {
             tasks: Mutex::default(),
             questions: Mutex::default(),
             demanded_visits: Mutex::default(),
+            grants: Mutex::default(),
             cancellers: Mutex::default(),
             listeners: Mutex::default(),
             last_id: AtomicU64::default(),

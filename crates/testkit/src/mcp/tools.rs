@@ -73,6 +73,12 @@ pub(super) async fn call(request: &Request) -> Outcome {
             server.sessions.lock().clear();
             Ok(text("Done"))
         }
+        "expire_tokens" | "revoke_tokens" => {
+            let mut grants = server.grants.lock();
+            grants.access_tokens.clear();
+            grants.refresh_tokens.retain(|_| name == "expire_tokens");
+            Ok(text("Done"))
+        }
         _ => {
             let mut result = text(arguments);
             result["structuredContent"] = arguments.as_object().cloned().unwrap_or_default().into();

@@ -129,6 +129,12 @@ impl App {
         self.home.path().join("data")
     }
 
+    /// Whether any file in the data folder holds this text in the clear.
+    pub fn has_stored(&self, text: &str) -> bool {
+        let mut files = std::fs::read_dir(self.data_dir()).unwrap().map(|entry| std::fs::read(entry.unwrap().path()));
+        files.any(|bytes| String::from_utf8_lossy(&bytes.unwrap()).contains(text))
+    }
+
     /// The binary, with this app's files and variables and no others.
     pub fn command(&self, subcommand: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sidelight"));

@@ -1,5 +1,6 @@
 mod api;
 mod app;
+mod kit;
 mod notes;
 mod shop;
 mod tab;
@@ -8,6 +9,7 @@ use std::time::Duration;
 
 pub use api::{Chat, Events};
 pub use app::{App, TOKEN};
+pub use kit::{Kit, REVISIONS};
 pub use notes::Notes;
 use serde_json::Value;
 pub use shop::{SHOP_HTML, Shop, ShownApp};
