@@ -57,7 +57,7 @@ async fn it_speaks_each_era_over_each_transport() {
             let flags = ["--revision", revision, "--page-size", "7", "--control", control.address()];
             let (_server, client) = connect(&[&flags, transport].concat()).await;
             assert_eq!(client.peer_info().unwrap().protocol_version.as_str(), revision);
-            assert_eq!(client.list_all_tools().await.unwrap().len(), 19);
+            assert_eq!(client.list_all_tools().await.unwrap().len(), 21);
             assert_eq!(client.list_all_resources().await.unwrap().len(), 2);
             assert_eq!(client.list_all_prompts().await.unwrap().len(), 2);
 
