@@ -13,6 +13,8 @@ use tokio::sync::Mutex;
 use crate::{Error, Reach};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// A server without TLS is often a bare Node or uvicorn, which closes a connection that has been idle for five seconds.
+const PLAIN_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 const MAX_REDIRECTS: usize = 5;
 
 /// What must be equal for two requests to share connections.
@@ -44,7 +46,7 @@ fn build(profile: Profile) -> reqwest::Result<Client> {
         .dns_resolver(JudgingResolver(profile.reach))
         .redirect(Policy::custom(follow_within_origin));
     if !profile.uses_tls {
-        builder = builder.tls_certs_only([]);
+        builder = builder.tls_certs_only([]).pool_idle_timeout(PLAIN_IDLE_TIMEOUT);
     }
     if profile.is_loopback {
         builder = builder.no_proxy();

@@ -20,7 +20,13 @@ pub use error::Error;
 /// Any status is a response. The caller sets the deadline for everything after connecting.
 pub async fn send(reach: Reach, request: Request) -> Result<Response, Error> {
     let profile = profile_for(reach, request.url())?;
-    Ok(client::shared(profile).await?.execute(request).await?)
+    let client = client::shared(profile).await?;
+    // A server may close an idle connection just as it is used again. Only a request that changes nothing is repeated.
+    let spare = request.method().is_safe().then(|| request.try_clone()).flatten();
+    match (client.execute(request).await.map_err(Error::from), spare) {
+        (Err(Error::Connection(_)), Some(spare)) => Ok(client.execute(spare).await?),
+        (response, _) => response,
+    }
 }
 
 /// Refuses what [`send`] would refuse without resolving a name.

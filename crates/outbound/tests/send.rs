@@ -6,6 +6,7 @@ use axum::response::Redirect;
 use axum::routing::get;
 use reqwest::{Method, Request, Response};
 use sidelight_outbound::{Error, Reach, read_up_to, send};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket};
 
 async fn serve(router: Router) -> String {
@@ -44,6 +45,23 @@ async fn redirects_are_followed_within_the_origin_only() {
 async fn a_name_for_loopback_is_reached() {
     let url = serve(Router::new().fallback("hello")).await.replace("127.0.0.1", "localhost");
     assert_eq!(fetch(&url).await.unwrap().status(), 200);
+}
+
+#[tokio::test]
+async fn only_a_safe_request_is_repeated_when_its_connection_closes() {
+    for (method, is_repeated) in [(Method::GET, true), (Method::POST, false)] {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(async move {
+            for answer in ["", "HTTP/1.1 204 No Content\r\n\r\n"] {
+                let (mut connection, _) = listener.accept().await.unwrap();
+                assert_ne!(connection.read(&mut [0; 1024]).await.unwrap(), 0);
+                connection.write_all(answer.as_bytes()).await.unwrap();
+            }
+        });
+        let response = send(Reach::OwnNetworks, Request::new(method, url.parse().unwrap())).await;
+        assert_eq!(response.is_ok(), is_repeated, "{response:?}");
+    }
 }
 
 #[tokio::test]

@@ -18,7 +18,7 @@ interface Context {
   toolCalls?: Call[];
 }
 
-const POLL_MS = 25;
+const POLL_MS = 200;
 /** The suite expects this address, and never fetches it. */
 const CLIENT_DOCUMENT = "https://conformance-test.local/client-metadata.json";
 
