@@ -89,7 +89,7 @@ export class Figure {
     });
     this.#tableToggle.ariaPressed = String(this.#showsTable);
     this.#zoomOut.hidden = this.#showsTable || !isZoomed;
-    this.#enlarge.hidden = !this.#host.offersFullscreen;
+    this.#enlarge.hidden = !this.#host.needsFullscreenButton;
     this.#enlarge.ariaLabel = this.#enlarge.title = this.#isFullscreen ? "Leave full screen" : "Full screen";
     this.#enlarge.replaceChildren(icon(this.#isFullscreen ? Minimize2 : Maximize2));
     this.#legend.hidden = this.#showsTable || sheet.columns.length < 2;

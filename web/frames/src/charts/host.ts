@@ -1,4 +1,4 @@
-/** Plain MCP Apps, with nothing of Sidelight's own, so that a chart runs in any host. */
+/** Plain MCP Apps, so that a chart runs in any host. */
 
 import { HOST_CONTEXT_CHANGED, INITIALIZE, INITIALIZED, PING, PROTOCOL_VERSION } from "../dialect.ts";
 import { REQUEST_DISPLAY_MODE, SIZE_CHANGED, TEARDOWN, UPDATE_MODEL_CONTEXT } from "../dialect.ts";
@@ -19,6 +19,7 @@ export type ExportedFile = { name: string; mimeType: string } & ({ text: string 
 export class Host {
   context: Params = {};
   #capabilities: Params = {};
+  #isSidelight = false;
   readonly #peer: Peer;
   readonly #events: HostEvents;
 
@@ -44,7 +45,8 @@ export class Host {
       appInfo: { name: "sidelight-chart", version: "1" },
       appCapabilities: { availableDisplayModes: ["inline", "fullscreen", "pip"] },
     };
-    const { hostCapabilities, hostContext } = await this.#peer.request(INITIALIZE, hello, ANSWER_MS);
+    const { hostInfo, hostCapabilities, hostContext } = await this.#peer.request(INITIALIZE, hello, ANSWER_MS);
+    this.#isSidelight = isRecord(hostInfo) && /^sidelight$/i.test(String(hostInfo.name));
     if (isRecord(hostCapabilities)) this.#capabilities = hostCapabilities;
     if (isRecord(hostContext)) this.#change(hostContext);
     this.#peer.notify(INITIALIZED);
@@ -56,9 +58,10 @@ export class Host {
     return displayMode === "fullscreen" || (isRecord(size) && typeof size.height === "number");
   }
 
-  get offersFullscreen(): boolean {
+  /** Sidelight's card has a button of its own. Other hosts leave that to the app. */
+  get needsFullscreenButton(): boolean {
     const modes = this.context.availableDisplayModes;
-    return Array.isArray(modes) && modes.includes("fullscreen");
+    return !this.#isSidelight && Array.isArray(modes) && modes.includes("fullscreen");
   }
 
   reportHeight(height: number): void {

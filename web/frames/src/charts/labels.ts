@@ -1,7 +1,7 @@
 /** Fits the labels of evenly spaced rows: wrapped, beside bars that lie on their side, slanted, or only some of them. */
 
 import type { Sheet, Span } from "./sheet.ts";
-import type { Tick } from "./timeTicks.ts";
+import { finestStep, PIXELS_PER_TICK, type Tick, timeTicks } from "./timeTicks.ts";
 
 export type Measure = (text: string) => number;
 
@@ -16,7 +16,7 @@ export interface LabelPlan {
 const AXIS_WIDTH = 64;
 const GAP = 6;
 const TALLEST = 1000;
-const SLANTED = { width: 104, pitch: 20 };
+const SLANTED = { width: 120, pitch: 20 };
 const WIDEST_UPRIGHT = 120;
 const MEASURED_LABELS = 60;
 
@@ -35,8 +35,11 @@ export function planLabels(sheet: Sheet, span: Span, width: number, barsPerRow: 
     if (fits) return { ticks: wrapped, rotation: 0 };
   }
 
-  // A reader can fill in a skipped date, but not a skipped name.
   const { kind, x } = sheet.chart;
+  const dates = x.scale === "time" && count > MEASURED_LABELS && calendarTicks(x.values, span, slot);
+  if (dates) return { ticks: dates, rotation: 0 };
+
+  // A reader can fill in a skipped date, but not a skipped name.
   if (kind !== "bar" || x.scale !== "category") {
     const widths = places(Math.ceil(count / MEASURED_LABELS)).map((place) => measure(text(place)));
     const step = Math.ceil((Math.min(WIDEST_UPRIGHT, Math.max(...widths)) + 3 * GAP) / slot);
@@ -49,8 +52,25 @@ export function planLabels(sheet: Sheet, span: Span, width: number, barsPerRow: 
     const pitch = Math.max(rowHeight, beside.some(({ label }) => label.length > 1) ? 38 : 0);
     return { ticks: beside, rotation: 0, sidewaysHeight: count * pitch + 56 };
   }
-  const step = Math.ceil(SLANTED.pitch / slot);
+  // Once some must be left out, fewer read better.
+  const step = slot < SLANTED.pitch ? Math.ceil((2 * SLANTED.pitch) / slot) : 1;
   return { ticks: ticks(step, (text) => [shorten(text, SLANTED.width, measure)]), rotation: 55 };
+}
+
+/** For bars, each at the first row of its month, day or hour. None if the times are too uneven for that to be true. */
+function calendarTicks(all: number[], { first, last }: Span, slot: number): Tick[] | undefined {
+  const times = all.slice(first, last + 1);
+  const [from = 0, to = 0] = [times[0], times.at(-1)];
+  const most = Math.max(2, Math.floor((times.length * slot) / PIXELS_PER_TICK));
+  const ticks: Tick[] = [];
+  for (const { value, label } of timeTicks(from, to, most, finestStep(times))) {
+    const index = times.findIndex((time) => time >= value);
+    const isLate = (times[index] ?? to) - value > (to - from) / 30;
+    const isCramped = (first + index - (ticks.at(-1)?.value ?? -Infinity)) * slot < PIXELS_PER_TICK * 0.6;
+    if (isLate || isCramped) return undefined;
+    ticks.push({ value: first + index, label });
+  }
+  return ticks;
 }
 
 function lines(text: string, width: number, measure: Measure): string[] {

@@ -1,13 +1,14 @@
 /** The bars, lines and points of a scene, as Chart.js datasets. */
 
 import type { ChartDataset } from "chart.js";
+import { loners, type Point } from "./loners.ts";
 import type { Scene } from "./scene.ts";
 import { cell, type Column, rowsOf } from "./sheet.ts";
 import { thin } from "./thin.ts";
 
-type Point = { x: number; y: number };
 export type Marks = ChartDataset<"bar" | "line" | "scatter", Point[]>;
 
+const CROWD = 5000;
 const WIDEST_BAR = 56;
 const FEWEST_PIXELS_BETWEEN_DOTS = 22;
 
@@ -49,8 +50,9 @@ function bars(scene: Scene, isSideways: boolean): Marks[] {
 
   const slot = ((isSideways ? scene.height : scene.width) - 56) / (span.last - span.first + 1);
   const abreast = stacked ? 1 : columns.length;
-  const isCrowded = slot / abreast < 2;
   const overlaps = slot / abreast < 0.5 && abreast > 1;
+  // Bars of a pixel or two would fade away, or shimmer with the gaps between them.
+  const crowdedThickness = overlaps || abreast === 1 ? slot / abreast + 1 : slot / abreast;
   const share = Math.min(slot < 12 ? 0.86 : 0.74, ((isSideways ? 24 : WIDEST_BAR) * abreast) / slot);
   return columns.map((column) => ({
     type: "bar",
@@ -60,8 +62,7 @@ function bars(scene: Scene, isSideways: boolean): Marks[] {
     borderRadius: slot / abreast > 8 ? 3 : 0,
     categoryPercentage: share,
     barPercentage: abreast > 1 ? 0.9 : 1,
-    // A bar that is thinner than a pixel would fade away.
-    barThickness: isCrowded ? Math.max(slot / abreast, overlaps || abreast === 1 ? 1 : 0) : undefined,
+    barThickness: slot / abreast < 3 ? crowdedThickness : undefined,
     grouped: !overlaps,
   }));
 }
@@ -106,18 +107,29 @@ function rowsAround({ rows }: Column, { span }: Scene): number[] {
   return rows.slice(Math.max(0, start), end < 0 ? undefined : end + 1);
 }
 
-function dots({ sheet, span, columns, theme }: Scene): Marks[] {
+function dots(scene: Scene): Marks[] {
+  const { sheet, span, columns, theme } = scene;
   const count = span.last - span.first + 1;
-  const [radius, opacity] = count > 5000 ? [1.25, "59"] : count > 300 ? [2.5, "8c"] : [4.5, "cc"];
-  return columns.map((column) => ({
-    type: "scatter",
-    label: column.name,
-    data: column.rows
+  const [radius, opacity] = count > CROWD ? [1.25, "59"] : count > 300 ? [2.5, "8c"] : [4.5, "cc"];
+  const series = columns.map((column) => ({
+    column,
+    points: column.rows
       .filter((row) => row >= span.first && row <= span.last && !Number.isNaN(cell(column, row)))
       .map((row) => ({ x: sheet.position(row), y: cell(column, row) })),
-    backgroundColor: theme.color(column.index) + opacity,
-    pointRadius: radius,
-    pointBorderWidth: 0,
-    clip: 6,
   }));
+  // Dots faint enough to show a crowd's density would hide an outlier.
+  const alone = count > CROWD ? loners(series.flatMap(({ points }) => points)) : new Set<Point>();
+  return series.flatMap(({ column, points }): Marks[] => {
+    const shared = { type: "scatter", label: column.name, pointBorderWidth: 0, clip: 6 } as const;
+    const color = theme.color(column.index);
+    return [
+      { ...shared, data: points.filter((point) => alone.has(point)), backgroundColor: color, pointRadius: 2 },
+      {
+        ...shared,
+        data: points.filter((point) => !alone.has(point)),
+        backgroundColor: color + opacity,
+        pointRadius: radius,
+      },
+    ];
+  });
 }

@@ -12,6 +12,8 @@ export interface Spot {
 }
 
 const REACH = 40;
+/** Within this many pixels along x, a pointer cannot tell rows apart. */
+const BLUR = 2;
 const OFFSET = 14;
 const MOST_IN_ONE_COLUMN = 10;
 
@@ -25,18 +27,24 @@ export function rowAt(drawing: Drawing, spot: Spot): number | undefined {
   const rowFrom = (pixel: number): number => sheet.rowFrom(along.getValueForPixel(pixel) ?? 0);
   const pixel = isSideways ? spot.y : spot.x;
   const pixelOf = (row: number): number => along.getPixelForValue(sheet.position(row));
-  let nearest: { row?: number; distance: number } = { distance: Infinity };
-
-  if (sheet.chart.kind === "scatter") {
-    const last = Math.min(span.last, rowFrom(pixel + REACH));
-    for (let row = Math.max(span.first, rowFrom(pixel - REACH)); row <= last; row++) {
+  const nearestMark = (sideways: number, reach: number): number | undefined => {
+    let nearest: { row?: number; distance: number } = { distance: reach };
+    const last = Math.min(span.last, rowFrom(pixel + sideways) - 1);
+    for (let row = Math.max(span.first, rowFrom(pixel - sideways)); row <= last; row++) {
       for (const column of columns) {
-        const distance = Math.hypot(pixelOf(row) - pixel, across.getPixelForValue(cell(column, row)) - spot.y);
-        if (distance < Math.min(REACH, nearest.distance)) nearest = { row, distance };
+        const level = across.getPixelForValue(heightOf(scene, column, row));
+        const distance = Math.hypot(pixelOf(row) - pixel, level - spot.y);
+        if (distance < nearest.distance) nearest = { row, distance };
       }
     }
     return nearest.row;
-  }
+  };
+
+  if (sheet.chart.kind === "scatter") return nearestMark(REACH, REACH);
+  // Where rows share a pixel, the pointer's height chooses among them, so that a spike can be read.
+  const isDense = span.last - span.first > scene.width;
+  const chosen = isDense ? nearestMark(BLUR, Infinity) : undefined;
+  if (chosen !== undefined) return chosen;
   const after = Math.min(span.last, Math.max(span.first, rowFrom(pixel)));
   const before = Math.max(span.first, after - 1);
   return Math.abs(pixelOf(before) - pixel) < Math.abs(pixelOf(after) - pixel) ? before : after;
@@ -52,7 +60,8 @@ export function describeRow(drawing: Drawing, row: number): { words: string; too
     value: column.format(cell(column, row)),
     color: theme.color(column.index),
   }));
-  let heading = sheet.label(row);
+  const isBareNumber = sheet.chart.x.scale === "number" && !sheet.isYears;
+  let heading = isBareNumber ? `${sheet.xName}: ${sheet.label(row)}` : sheet.label(row);
   if (kind === "scatter") {
     const [only] = lines;
     const isGroup = only !== undefined && lines.length === 1 && sheet.columns.length > 1 && yTitle !== "";
@@ -96,11 +105,15 @@ export function markRow(layer: HTMLElement, drawing: Drawing, row: number, toolt
   }
 
   layer.append(tooltip);
-  const anchor = isSideways
-    ? { x: spot?.x ?? (area.left + area.right) / 2, y: at }
-    : { x: at, y: kind === "scatter" ? level : (spot?.y ?? level) };
-  const away = OFFSET + (isSideways ? 0 : Math.min(band * 0.3, 48));
   const { offsetWidth: width, offsetHeight: height } = tooltip;
-  const left = anchor.x + away + width <= scene.width ? anchor.x + away : anchor.x - away - width;
-  place(tooltip, { left: Math.max(0, left), top: Math.max(0, Math.min(scene.height - height, anchor.y - height / 2)) });
+  const beside = (away: number, size: number, room: number): number =>
+    Math.max(0, at + away + size <= room ? at + away : at - away - size);
+  const around = (centre: number, size: number, room: number): number =>
+    Math.max(0, Math.min(room - size, centre - size / 2));
+  if (isSideways) {
+    const left = around(spot?.x ?? (area.left + area.right) / 2, width, scene.width);
+    return place(tooltip, { left, top: beside(band / 2, height, scene.height) });
+  }
+  const top = around(kind === "scatter" ? level : (spot?.y ?? level), height, scene.height);
+  place(tooltip, { left: beside(OFFSET + Math.min(band * 0.3, 48), width, scene.width), top });
 }

@@ -7,7 +7,7 @@ import { type LabelPlan, type Measure, planLabels, shorten } from "./labels.ts";
 import { marksOf } from "./marks.ts";
 import { type Column, sharedUnit, type Sheet, type Span } from "./sheet.ts";
 import type { Theme } from "./theme.ts";
-import { type Tick, timeTicks } from "./timeTicks.ts";
+import { finestStep, PIXELS_PER_TICK, type Tick, timeTicks } from "./timeTicks.ts";
 
 Chart.register(BarController, LineController, ScatterController, BarElement, LineElement, PointElement);
 Chart.register(LinearScale, Filler, Legend, Title);
@@ -36,7 +36,6 @@ export interface Drawing {
 type Axis = ScaleOptions<"linear">;
 
 const FONT_SIZE = 12;
-const PIXELS_PER_TICK = 76;
 const ruler = document.createElement("canvas").getContext("2d");
 
 function measurer(font: string): Measure {
@@ -144,7 +143,7 @@ function valueAxis(scene: Scene, isSideways: boolean): Axis {
       ...base.ticks,
       ...numberTicks((largest) => tickFormat(largest, sharedUnit(columns))),
       precision: isWhole ? 0 : undefined,
-      maxTicksLimit: Math.max(4, Math.min(11, Math.round(length / (isSideways ? 56 : 40)))),
+      maxTicksLimit: Math.max(5, Math.min(11, Math.round(length / (isSideways ? 56 : 40)))),
     },
   };
 }
@@ -175,9 +174,7 @@ function xAxis(scene: Scene, plan: LabelPlan | undefined): Axis {
   if (plan) return withTicks(plan.ticks, kind === "bar" || kind === "scatter" || from === to ? 0.5 : 0, plan.rotation);
   if (from === to) return withTicks([{ value: from, label: [sheet.label(span.first)] }], Math.abs(from) / 100 || DAY);
   if (x.scale === "time") {
-    const steps = x.values.map((value, row) => value - (x.values[row - 1] ?? value) || Infinity);
-    const finest = steps.reduce((a, b) => Math.min(a, b));
-    return withTicks(timeTicks(from, to, most, finest), kind === "scatter" ? (to - from) * 0.03 : 0);
+    return withTicks(timeTicks(from, to, most, finestStep(x.values)), kind === "scatter" ? (to - from) * 0.03 : 0);
   }
   return {
     ...base,

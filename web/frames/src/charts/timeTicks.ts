@@ -8,6 +8,8 @@ export interface Tick {
   label: string[];
 }
 
+export const PIXELS_PER_TICK = 76;
+
 const MONTH = 30.44 * DAY;
 const YEAR = 12 * MONTH;
 const times = (unit: number, counts: number[]): number[] => counts.map((count) => count * unit);
@@ -36,6 +38,11 @@ export function timeTicks(from: number, to: number, most: number, finest: number
     latest = context;
     return { value, label };
   });
+}
+
+/** Of times in order. Infinite if they are all the same. */
+export function finestStep(times: number[]): number {
+  return times.reduce((finest, time, row) => Math.min(finest, time - (times[row - 1] ?? time) || Infinity), Infinity);
 }
 
 function unitsFor(step: number): Intl.DateTimeFormatOptions[] {
