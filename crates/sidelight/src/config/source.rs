@@ -30,6 +30,9 @@ pub(crate) fn nearest<'a>(word: &str, known: &[&'a str]) -> &'a str {
 
 /// A remark on the first character that a word processor or a web page may have put there.
 pub(super) fn odd_character(line: &str) -> Option<String> {
+    if line.trim_start().starts_with("```") {
+        return Some(" (remove the ``` lines that came with the pasted text)".into());
+    }
     let is_odd = |c: &char| !c.is_alphanumeric() && !c.is_ascii_graphic() && !" \t\r\u{feff}".contains(*c);
     line.chars().find(is_odd).map(|c| format!(" (the line has the character {c:?}, U+{:04X})", u32::from(c)))
 }

@@ -48,6 +48,7 @@ fn a_bad_file_costs_only_itself() {
     for (content, cause) in [
         (&b" \n"[..], "empty"),
         (&utf16, "not UTF-8"),
+        (b"```json\n{}\n```", "remove the ```"),
         (b"[]", "not a JSON object"),
         (br#"{"mcp_servers": {}}"#, "but has \"mcp_servers\""),
         (br#"{"mcpServers": [{"name": "a"}]}"#, "under its name"),
