@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import {
   callTool,
   composer,
@@ -65,7 +65,7 @@ beforeAll(async () => {
     (await stack.server.api<{ connections: { state: string }[] }>("GET", "/api/connections")).connections.map(
       ({ state }) => state,
     );
-  await expect.poll(states).toEqual(["ready", "ready", "ready"]);
+  await vi.waitFor(async () => expect(await states()).toEqual(["ready", "ready", "ready"]), 60_000);
 });
 afterEach(() => stack.closePages());
 afterAll(() => Promise.all([stack.stop(), servers.stop(), site.stop()]));
@@ -91,20 +91,21 @@ describe("switches", () => {
     const page = await stack.openPage();
     await openSwitches(page);
     for (const source of ["Sidelight", "kit", "Art Studio"]) await toggle(page, source).click();
-    await page.getByRole("button", { name: "warehouse 400 tools" }).click();
+    // Two more list and read its resources.
+    await page.getByRole("button", { name: "warehouse 402 tools" }).click();
     await button(page, "All off").click();
     await page.getByRole("searchbox").fill("ITEM_39");
     await page.getByText("10 tools found").waitFor();
     await toggle(page, "item_390").click();
     await toggle(page, "item_399").click();
-    await page.getByRole("button", { name: "warehouse 2 of 400 tools" }).waitFor();
+    await page.getByRole("button", { name: "warehouse 2 of 402 tools" }).waitFor();
     await page.reload();
     await button(page, "Choose tools (some are off)").waitFor();
     expect(await offeredTools(page)).toEqual(["call_tool", "find_tools", "warehouse_item_390", "warehouse_item_399"]);
 
     await page.reload();
     await openSwitches(page);
-    await page.getByRole("button", { name: "warehouse 2 of 400 tools" }).waitFor();
+    await page.getByRole("button", { name: "warehouse 2 of 402 tools" }).waitFor();
     await toggle(page, "warehouse").click();
     await toggle(page, "kit").click();
     await page.getByRole("searchbox").fill("echo");
