@@ -1,11 +1,12 @@
 /** Each message of MCP Apps, between the probe app and the real product. */
 
 import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import schema from "@modelcontextprotocol/ext-apps/schema.json" with { type: "json" };
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { appAt, type AppHandle, AppServer, type Json, probeHtml, serversReady, showApp } from "./support/apps.ts";
+import { appAt, type AppHandle, AppServer, type Json, mcpTable, probeHtml, serversReady, showApp } from "./support/apps.ts";
 import { callTool, composer, scriptedConfig, send, Stack } from "./support/index.ts";
 
 const text = (text: string) => [{ type: "text", text }];
@@ -30,8 +31,9 @@ beforeAll(async () => {
     lamp: { html: probeHtml({ tools: [tool("light"), tool("hang")] }) },
     fixed: { ui: { availableDisplayModes: ["inline", "pip"], preferredDisplayMode: "pip" } },
   });
-  const policy = `[policy]\nallow = ["lab.*"]\nask = ["lab.asked"]\n`;
-  stack = await Stack.start({ config: (model) => scriptedConfig(model) + server.table("lab") + policy });
+  const policy = `[policy]\nallow = ["lab.*", "changing.*"]\nask = ["lab.asked"]\n`;
+  const changing = mcpTable("changing", process.execPath, [join(import.meta.dirname, "apps/changing.js")]);
+  stack = await Stack.start({ config: (model) => scriptedConfig(model) + server.table("lab") + changing + policy });
   await serversReady(stack);
 });
 afterAll(() => Promise.all([stack?.stop(), server?.stop()]));
@@ -134,21 +136,33 @@ describe("from the host", () => {
       { content: text("No such city"), isError: true },
     ]);
 
-    await stack.model.reply([{ call: { name: "lab_asked", arguments: { a: 1 } } }], [{ text: "Understood" }]);
-    await send(page, "Ask");
-    await expect
-      .poll(() => appAt(page, 1).heard("ui/notifications/tool-input-partial"))
-      .toEqual([{ arguments: { a: 1 } }]);
-    expect(await appAt(page, 1).heard("ui/notifications/tool-input")).toEqual([]);
-    await page.getByRole("button", { name: "Deny" }).click();
-    expect((await story(appAt(page, 1))).at(-1)).toEqual(["cancelled", { reason: expect.any(String) }]);
-    await page.getByText("Understood").waitFor();
+    await stack.model.reply([{ call: { name: "lab_probe", chunks: [`{"a":"b`, { gate: "never" }, `"}`] } }]);
+    await send(page, "Write");
+    await expect.poll(() => appAt(page, 1).heard("ui/notifications/tool-input-partial")).not.toEqual([]);
+    await page.getByRole("button", { name: "Stop" }).click();
+    expect(withoutPartials(await story(appAt(page, 1)))).toEqual([["cancelled", { reason: expect.any(String) }]]);
 
     await stack.model.reply([{ call: { name: "lab_held", arguments: {} } }]);
     await send(page, "Hold");
     await expect.poll(() => appAt(page, 2).heard("ui/notifications/tool-input")).toHaveLength(1);
     await page.getByRole("button", { name: "Stop" }).click();
     expect((await story(appAt(page, 2))).map(([kind]) => kind)).toEqual(["input", "cancelled"]);
+  });
+
+  test("an app whose call needs approval starts only once it is given", async () => {
+    const approval = page.getByRole("region", { name: "Approval" });
+    for (const [a, answer] of [/^Deny/, /^Allow/].entries()) {
+      await stack.model.reply([{ call: { name: "lab_asked", arguments: { a } } }], [{ text: `Understood ${a}` }]);
+      await send(page, "Ask");
+      await approval.waitFor();
+      expect(await page.locator(".view-card").count()).toBe(0);
+      await approval.getByRole("button", { name: answer }).first().click();
+      await page.getByText(`Understood ${a}`).waitFor();
+    }
+    expect(withoutPartials(await story(appAt(page, 0)))).toMatchObject([
+      ["input", { arguments: { a: 1 } }],
+      ["result", { structuredContent: { a: 1 } }],
+    ]);
   });
 
   test("a server's JSON-RPC error ends the app's wait", async () => {
@@ -174,6 +188,18 @@ describe("from the host", () => {
     await app.ask("tools/call", { name: "add_tool", arguments: { name: "late" } });
     await expect.poll(() => app.heard("notifications/tools/list_changed")).not.toEqual([]);
     expect((await app.ask("tools/list")).result.tools).toContainEqual(expect.objectContaining({ name: "late" }));
+  });
+
+  test("a change of its resources or prompts is passed on, and to no other server's app", async () => {
+    const other = await showApp(stack, page, "lab_probe");
+    const app = await showApp(stack, page, "changing_show");
+    await Promise.all([story(other), story(app)]);
+    for (const what of ["resources", "prompts"]) {
+      await app.ask("tools/call", { name: "change", arguments: { what } });
+      await expect.poll(() => app.heard(`notifications/${what}/list_changed`)).not.toEqual([]);
+      await other.ask("ping");
+      expect(await other.heard(`notifications/${what}/list_changed`)).toEqual([]);
+    }
   });
 
   test("the app's own tools are listed, followed, called, cancelled, and offered again after a restart", async () => {
@@ -320,13 +346,15 @@ describe("from the app", () => {
     expect((await app.ask("ui/download-file", { contents: [] })).error.code).toBe(-32602);
   });
 
-  test("its height is obeyed, and a log line reaches the inspector", async () => {
+  test("its height is obeyed, and its log and progress reach the inspector", async () => {
     for (const height of [500, 120]) {
       await app.tell("ui/notifications/size-changed", { width: 10, height });
       await expect.poll(app.height).toBe(height);
     }
     await app.tell("notifications/message", { level: "info", data: "<b>Warmed up</b>" });
+    await app.tell("notifications/progress", { progressToken: 1, progress: 1 });
     await app.button("Inspect").click();
+    await app.card.getByRole("button", { name: /From app notifications\/progress/ }).waitFor();
     await app.card.getByRole("button", { name: /From app notifications\/message/ }).click();
     await app.card.getByText("<b>Warmed up</b>").waitFor();
     await app.card.getByRole("button", { name: /To app ui\/initialize result/ }).waitFor();
@@ -351,6 +379,16 @@ describe("from the app", () => {
     await fixed.frame.getByRole("button").click();
     expect((await fixed.ask("ui/request-display-mode", { mode: "fullscreen" })).result).toEqual({ mode: "pip" });
     expect(await fixed.button("Enlarge").count()).toBe(0);
+  });
+
+  test("a window too narrow for a pin does not offer pip", async () => {
+    await story(app);
+    await page.setViewportSize({ width: 1000, height: 900 });
+    await expect
+      .poll(() => app.heard("ui/notifications/host-context-changed"))
+      .toContainEqual(expect.objectContaining({ availableDisplayModes: ["inline", "fullscreen"] }));
+    await app.frame.getByRole("button").click();
+    expect((await app.ask("ui/request-display-mode", { mode: "pip" })).result).toEqual({ mode: "inline" });
   });
 
   test("it can ask to be closed, saves its state as it is torn down, and opens again", async () => {

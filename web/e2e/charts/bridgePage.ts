@@ -51,12 +51,10 @@ const host = {
   },
 
   /** As JSON text, which crosses into the page far faster than objects do. */
-  async deliver(json: string): Promise<number> {
+  async deliver(json: string): Promise<void> {
     const call = JSON.parse(json) as { input: Record<string, unknown>; result: CallToolResult };
     await bridge.sendToolInput({ arguments: call.input });
-    const sentAt = Date.now();
     await bridge.sendToolResult(call.result);
-    return sentAt;
   },
 
   change: (context: McpUiHostContext) => bridge.sendHostContextChange(context),

@@ -10,14 +10,14 @@ import { build, type Rolldown } from "vite";
 import { launchBrowser } from "../support/browser.ts";
 import { binaryPath } from "../support/process.ts";
 import type { Opening } from "./bridgePage.ts";
+import { untilDrawn } from "./ink.ts";
+import type { Arguments } from "./samples.ts";
 
 /** What the specification gives an app that declares nothing. */
 const STRICT_POLICY =
   "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; img-src 'self' data:";
 
 const ABLE: Opening["capabilities"] = { downloadFile: {}, viewState: {}, updateModelContext: { text: {} } };
-
-export type Arguments = Record<string, unknown>;
 
 export interface Shown {
   page: Page;
@@ -53,7 +53,8 @@ export class OtherHost {
     const pages = createServer(({ url }, response) => {
       response.setHeader("content-type", url === "/host.js" ? "text/javascript" : "text/html");
       if (url === "/host.js") response.end(script);
-      else if (url === "/app") response.setHeader("content-security-policy", STRICT_POLICY).end(app && "text" in app ? app.text : "");
+      else if (url === "/app")
+        response.setHeader("content-security-policy", STRICT_POLICY).end(app && "text" in app ? app.text : "");
       else response.end('<!doctype html><body style="margin: 0"><script type="module" src="/host.js"></script>');
     });
     await once(pages.listen(0, "127.0.0.1"), "listening");
@@ -65,9 +66,9 @@ export class OtherHost {
   }
 
   /** The app after its handshake, with no call yet. */
-  async open({ width = 736, scale = 1, ...opening }: Partial<Opening> & { width?: number; scale?: number } = {}): Promise<Shown> {
+  async open(capabilities = ABLE): Promise<Shown> {
     const { port } = this.pages.address() as AddressInfo;
-    const page = await this.browser.newPage({ viewport: { width, height: 1100 }, deviceScaleFactor: scale });
+    const page = await this.browser.newPage({ viewport: { width: 736, height: 1100 } });
     const errors: string[] = [];
     page.setDefaultTimeout(20_000);
     page.on("pageerror", (error) => errors.push(error.message));
@@ -75,30 +76,28 @@ export class OtherHost {
     await page.goto(`http://localhost:${port}/`);
     await page.evaluate((opening) => window.host.open(opening), {
       frameUrl: `http://127.0.0.1:${port}/app`,
-      capabilities: opening.capabilities ?? ABLE,
-      context: { theme: "light", locale: "en-US", availableDisplayModes: ["inline", "fullscreen"], ...opening.context },
+      capabilities,
+      context: {
+        theme: "light",
+        locale: "en-US",
+        viewState: null,
+        availableDisplayModes: ["inline", "fullscreen"],
+      },
     } satisfies Opening);
     return { page, frame: page.frameLocator("iframe"), errors };
   }
 
-  /** Calls the tool and hands the app its input and result. Gives the time at which the result was sent. */
-  async deliver({ page }: Shown, input: Arguments): Promise<number> {
+  /** Calls the tool and hands the app its input and result. */
+  async deliver({ page }: Shown, input: Arguments): Promise<void> {
     const result = await this.call(input);
     return page.evaluate((json) => window.host.deliver(json), JSON.stringify({ input, result }));
   }
 
-  async show(input: Arguments, options: Parameters<OtherHost["open"]>[0] = {}): Promise<Shown> {
-    const shown = await this.open(options);
+  async show(input: Arguments, capabilities = ABLE): Promise<Shown> {
+    const shown = await this.open(capabilities);
     await this.deliver(shown, input);
-    await shown.frame.locator("canvas, table").first().waitFor();
-    await this.settle(shown);
+    await untilDrawn(shown.frame);
     return shown;
-  }
-
-  /** Until the frame has the height that the app asked for. */
-  async settle({ page }: Shown): Promise<void> {
-    const fits = (): boolean => Math.ceil(document.body.getBoundingClientRect().height) === innerHeight;
-    await page.frames()[1]?.waitForFunction(fits);
   }
 
   async closePages(): Promise<void> {

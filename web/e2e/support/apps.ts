@@ -1,16 +1,14 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Page } from "playwright-core";
 import { callTool } from "./chat.ts";
+import { type McpFixture, McpServers } from "./mcp.ts";
 import type { Stack } from "./stack.ts";
 import { viewIn, type ViewHandle } from "./views.ts";
 
-const TARGET = resolve(import.meta.dirname, "../../..", process.env.CARGO_TARGET_DIR ?? "target");
 const PROBE = readFileSync(join(import.meta.dirname, "../apps/probe.js"), "utf8");
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- a test reads whatever JSON was sent
@@ -96,20 +94,22 @@ export class AppServer {
       .on("line", (line) => this.events.push(JSON.parse(line)))
       .on("error", () => {});
   });
+  readonly #servers = new McpServers();
+  readonly #fixture: string;
 
-  private constructor(private readonly folder: string) {}
+  private constructor(fixture: McpFixture) {
+    this.#fixture = this.#servers.file("fixture.json", fixture);
+  }
 
   static async start(apps: Record<string, FixtureApp>, tools: object[] = []): Promise<AppServer> {
-    const server = new AppServer(await mkdtemp(join(tmpdir(), "sidelight-apps-")));
     const entries = Object.entries(apps).map(([name, { html = probeHtml(), ui, tool, resource }]) => ({
       tool: { name, title: name, _meta: { ui: { resourceUri: `ui://${name}` } }, ...tool },
       resource: { uri: `ui://${name}`, mimeType: "text/html;profile=mcp-app", text: html, _meta: { ui }, ...resource },
     }));
-    const fixture = {
+    const server = new AppServer({
       tools: [...entries.map(({ tool }) => tool), ...tools],
       resources: entries.map((e) => e.resource),
-    };
-    await writeFile(join(server.folder, "fixture.json"), JSON.stringify(fixture));
+    });
     await once(server.#control.listen(0, "127.0.0.1"), "listening");
     return server;
   }
@@ -117,17 +117,12 @@ export class AppServer {
   /** Its table for `sidelight.toml`. */
   table(id: string): string {
     const control = `127.0.0.1:${(this.#control.address() as AddressInfo).port}`;
-    const args = ["--fixture", join(this.folder, "fixture.json"), "--control", control];
-    return mcpTable(id, join(TARGET, "debug/test-mcp-server"), args);
-  }
-
-  release(gate: string): void {
-    for (const socket of this.#sockets) if (socket.writable) socket.write(`${gate}\n`);
+    return this.#servers.table(id, ["--fixture", this.#fixture, "--control", control]);
   }
 
   async stop(): Promise<void> {
     for (const socket of this.#sockets) socket.destroy();
     this.#control.close();
-    await rm(this.folder, { recursive: true, force: true });
+    await this.#servers.stop();
   }
 }

@@ -6,7 +6,7 @@ import { useSelected, useStore } from "../ui/useStore";
 const PINNED_WIDTH = "clamp(360px, 36vw, 720px)";
 
 const wideWindow = matchMedia("(min-width: 1024px)");
-const hasRoomToPin = new Store(wideWindow.matches);
+export const hasRoomToPin = new Store(wideWindow.matches);
 wideWindow.addEventListener("change", () => hasRoomToPin.set(wideWindow.matches));
 
 const pinnedView = new Store<string | undefined>(undefined);

@@ -7,6 +7,7 @@ import { isUnderWay } from "../calls";
 import { AppBridge, type HostContext } from "../frame/AppBridge";
 import { type Channel, openAppChannels } from "../frame/channel";
 import { Page, type PageEvents, type PageSpec } from "../Page";
+import { hasRoomToPin } from "../placement";
 import type { ViewState } from "../ViewSurface";
 import { AppSize } from "./AppSize";
 import { CallFeed, inputOf, resultOf } from "./CallFeed";
@@ -43,6 +44,7 @@ export class AppPage extends Page<AppEvents> {
   readonly #traffic = Traffic.of(this.spec.view.id);
   readonly #size: AppSize;
   readonly #stopListening = connection.onFrame((frame) => this.#relayChange(frame));
+  readonly #stopWatchingRoom = hasRoomToPin.subscribe(() => this.setContext(this.context));
   readonly #readBlob = (hash: string): Promise<string> => api.blob(this.spec.threadId, hash);
   #bridge?: AppBridge;
   #script?: { peer: Peer; channel: Channel; told?: string };
@@ -140,6 +142,7 @@ export class AppPage extends Page<AppEvents> {
   protected async disconnect(): Promise<void> {
     clearTimeout(this.#patience);
     this.#stopListening();
+    this.#stopWatchingRoom();
     this.#size.stop();
     this.#feed?.stop();
     this.#onBegun?.();
@@ -162,9 +165,13 @@ export class AppPage extends Page<AppEvents> {
     return {
       ...this.context,
       styles: { variables: styleVariables() },
-      availableDisplayModes: MODES.filter((mode) => this.#modes?.includes(mode) ?? true),
+      availableDisplayModes: MODES.filter((mode) => this.#allows(mode)),
       containerDimensions: this.#size.room,
     };
+  }
+
+  #allows(mode: dialect.DisplayMode): boolean {
+    return (mode !== "pip" || hasRoomToPin.get()) && (this.#modes?.includes(mode) ?? true);
   }
 
   #connectApp(channel: Channel, { manifest }: AppLaunch, shared: Handlers): AppBridge {
@@ -261,7 +268,7 @@ export class AppPage extends Page<AppEvents> {
   /** Without a click, an app can leave the thread only once, and only as its call is made. */
   #moveTo(wish: unknown): dialect.DisplayMode {
     const now = this.context.displayMode;
-    const mode = MODES.find((mode) => mode === wish && (mode === "inline" || (this.#modes?.includes(mode) ?? true)));
+    const mode = MODES.find((mode) => mode === wish && (mode === "inline" || this.#allows(mode)));
     if (!mode || mode === now) return now;
     const isAsked = this.hasGesture;
     if (mode !== "inline" && !isAsked) {

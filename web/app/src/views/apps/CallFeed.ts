@@ -40,7 +40,7 @@ export class CallFeed {
       if (this.#part) this.notify(method, params);
     };
 
-    // Until the call starts, the person who approves it can still change its arguments.
+    // Until the call starts, its arguments are not final.
     if (isUnderWay(part) && part.state !== "running" && !told.input) {
       const text = part.partialArguments ?? JSON.stringify(await inputOf(part, this.readBlob));
       const soFar = text === told.partial ? undefined : parsePartial(text);
