@@ -6,7 +6,16 @@ import schema from "@modelcontextprotocol/ext-apps/schema.json" with { type: "js
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { appAt, type AppHandle, AppServer, type Json, mcpTable, probeHtml, serversReady, showApp } from "./support/apps.ts";
+import {
+  appAt,
+  type AppHandle,
+  AppServer,
+  type Json,
+  mcpTable,
+  probeHtml,
+  serversReady,
+  showApp,
+} from "./support/apps.ts";
 import { callTool, composer, scriptedConfig, send, Stack } from "./support/index.ts";
 
 const text = (text: string) => [{ type: "text", text }];

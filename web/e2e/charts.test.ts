@@ -61,7 +61,7 @@ function expectInProportion(lengths: number[], values: number[]) {
 }
 
 /** A line's height at its first, middle and last row. */
-const corners = ({ outline }: Mark) => [outline[1], outline[outline.length >> 1], outline.at(-2)!];
+const corners = ({ outline }: Mark) => [outline[1], outline[outline.length >> 1], outline[outline.length - 2]];
 
 async function download(app: AppHandle, format: string) {
   await control(app, `Download ${format}`).click();

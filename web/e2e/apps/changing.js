@@ -1,5 +1,4 @@
 // An MCP server with one app, the probe. Its tool `change` says that the list in `what` has changed.
-/* global process, console, URL */
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 

@@ -38,9 +38,10 @@ export function marksIn(frame: FrameLocator, color: Color, png?: string): Promis
   return frame.locator(".plot").evaluate(
     async (plot, { color, png }) => {
       const file = png && new Blob([Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0))]);
-      const picture = file ? await createImageBitmap(file) : plot.querySelector("canvas")!;
+      const picture = file ? await createImageBitmap(file) : plot.getElementsByTagName("canvas")[0];
       const { width, height } = picture;
-      const copy = new OffscreenCanvas(width, height).getContext("2d")!;
+      const copy = new OffscreenCanvas(width, height).getContext("2d");
+      if (!copy) throw new Error("No 2D canvas");
       copy.drawImage(picture, 0, 0);
       const { data } = copy.getImageData(0, 0, width, height);
       const inked = new Set<number>();
@@ -61,7 +62,7 @@ export function marksIn(frame: FrameLocator, color: Color, png?: string): Promis
           for (const step of steps) for (const next of [at - step, at + step]) if (inked.delete(next)) found.push(next);
         }
         const left = Math.min(...tops.keys());
-        const outline = Array.from({ length: tops.size }, (_, x) => tops.get(left + x)!);
+        const outline = [...tops].sort(([a], [b]) => a - b).map(([, top]) => top);
         if (found.length > 3) marks.push({ left, right: left + tops.size, top: Math.min(...outline), bottom, outline });
       }
       return marks.sort((a, b) => a.left - b.left);

@@ -23,7 +23,11 @@ const POLL_MS = 200;
 const CLIENT_DOCUMENT = "https://conformance-test.local/client-metadata.json";
 
 const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}") as Context;
-const oauth = { client_id: context.client_id, client_secret: context.client_secret, client_metadata_url: CLIENT_DOCUMENT };
+const oauth = {
+  client_id: context.client_id,
+  client_secret: context.client_secret,
+  client_metadata_url: CLIENT_DOCUMENT,
+};
 const settings = Object.entries(oauth).flatMap(([key, value]) => (value ? [`${key} = ${JSON.stringify(value)}`] : []));
 const server = await Server.start({
   config: `[policy]\nallow = ["*"]\n[mcp.suite]\nurl = ${JSON.stringify(process.argv.at(-1))}\noauth = { ${settings.join(", ")} }`,

@@ -30,7 +30,7 @@ export function appAt(page: Page, index: number): AppHandle {
   const run: AppHandle["run"] = (task, arg) =>
     view.frame
       .locator("html")
-      .evaluate((_, [source, arg]) => (0, eval)(source)(window, arg), [String(task), arg] as const);
+      .evaluate((_, [source, arg]) => (0, eval)(source)(window, arg), [`(${String(task)})`, arg] as const);
   return {
     ...view,
     run,

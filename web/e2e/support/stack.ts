@@ -7,6 +7,8 @@ export interface StackOptions {
   /** The text of `sidelight.toml`, in place of `scriptedConfig(modelUrl)`. */
   config?: (modelUrl: string) => string;
   env?: (modelUrl: string) => Record<string, string>;
+  /** A binary, relative to `target/debug`, to run in place of `sidelight`. */
+  program?: string;
 }
 
 export interface PageOptions extends BrowserContextOptions {
@@ -24,11 +26,11 @@ export class Stack {
     readonly browser: Browser,
   ) {}
 
-  static async start({ config = scriptedConfig, env }: StackOptions = {}): Promise<Stack> {
+  static async start({ config = scriptedConfig, env, program }: StackOptions = {}): Promise<Stack> {
     const model = await Model.start();
     let server: Server | undefined;
     try {
-      server = await Server.start({ config: config(model.url), env: env?.(model.url) });
+      server = await Server.start({ config: config(model.url), env: env?.(model.url), program });
       return new Stack(model, server, await launchBrowser());
     } catch (error) {
       await Promise.all([model.stop(), server?.stop()]);

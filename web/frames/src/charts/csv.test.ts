@@ -17,7 +17,7 @@ function csv(labels: string[], changes: Partial<Chart> = {}) {
 function parse(text: string) {
   const rows: string[][] = [[]];
   for (const [, quoted, plain, end] of text.slice(1).matchAll(/(?:"((?:[^"]|"")*)"|([^",\r\n]*))(,|\r\n)/gy)) {
-    rows.at(-1)!.push(plain ?? quoted.replaceAll('""', '"'));
+    rows[rows.length - 1].push(plain ?? quoted.replaceAll('""', '"'));
     if (end !== ",") rows.push([]);
   }
   return rows.slice(0, -1);

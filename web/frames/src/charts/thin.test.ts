@@ -6,7 +6,7 @@ import { thin } from "./thin.ts";
 function picture(rows: number[], values: number[], pixelOf: (row: number) => number) {
   const parts = [new Map<number, number[]>()];
   for (const row of rows) {
-    const part = parts.at(-1)!;
+    const part = parts[parts.length - 1];
     if (Number.isNaN(values[row])) parts.push(new Map());
     else part.set(pixelOf(row), [...(part.get(pixelOf(row)) ?? []), values[row]]);
   }
