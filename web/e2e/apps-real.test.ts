@@ -74,7 +74,8 @@ test("an old thread shows budget-allocator with its data after the server is rem
 
 test("the official SDK's requests work, also from an opaque origin", async () => {
   const { page, app } = await open(pinned("debug"), opaqueConfig);
-  const press = (name: string) => app.frame.getByRole("button", { name, exact: true }).click();
+  // By keyboard, since the app's log grows after each press and moves its buttons under a pointer.
+  const press = (name: string) => app.frame.getByRole("button", { name, exact: true }).press("Enter");
   expect(await app.run((window) => window.origin)).toBe("null");
 
   await press("Call debug-refresh");
