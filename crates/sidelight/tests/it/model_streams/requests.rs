@@ -139,7 +139,10 @@ async fn a_schema_is_rewritten_and_arguments_are_checked_against_the_original(fo
     let answer = app.new_chat().await.turn(&app, "go").await;
     assert_done(&answer);
     assert_eq!(each(&parts_of(&answer, "tool"), "state"), ["done", "failed", "failed"]);
-    let tools = last_body(&app)["tools"].to_string();
-    assert!(tools.contains("preset") && !tools.contains("$ref") && !tools.contains("anyOf"), "{tools}");
-    assert_eq!(tools.contains("exclusiveMinimum"), matches!(format, Format::Anthropic | Format::Responses));
+    let body = last_body(&app);
+    let tools = if format == Format::Gemini { &body["tools"][0]["functionDeclarations"] } else { &body["tools"] };
+    let tool =
+        tools.as_array().unwrap().iter().map(Value::to_string).find(|tool| tool.contains("notes_resize")).unwrap();
+    assert!(tool.contains("preset") && !tool.contains("$ref") && !tool.contains("anyOf"), "{tool}");
+    assert_eq!(tool.contains("exclusiveMinimum"), matches!(format, Format::Anthropic | Format::Responses));
 }
