@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import type { Page } from "playwright-core";
+import type { Page, Route } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { appAt, type AppHandle, AppServer, type Json, probeHtml, serversReady, showApp } from "./support/apps.ts";
 import { callTool, composer, scriptedConfig, send, Stack } from "./support/index.ts";
@@ -48,6 +48,7 @@ beforeAll(async () => {
       },
       resource: { mimeType: "text/html+skybridge" },
     },
+    slow: { html: OPENAI, tool: { gate: "slow" }, resource: { mimeType: "text/html+skybridge" } },
     ...Object.fromEntries(Object.entries(HEIGHTS).map(([name, [style]]) => [name, { html: selfSizing(style) }])),
   });
   stack = await Stack.start({ config });
@@ -217,6 +218,20 @@ test("window.openai has its call from the first script on, and each of its calls
   await openai("requestClose");
   await app.button("Open again").click();
   await app.frame.getByText(`[{"q":"tea"},{"n":1},{"m":2},{"cups":2}]`).waitFor();
+});
+
+test("an app for window.openai starts after a call that outlasts its signed address", async () => {
+  const lapse = async (route: Route) => {
+    const frame = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...frame, url: frame.url.replace("frames/", "frames/lapsed") } });
+  };
+  await page.route("**/frames", lapse, { times: 1 });
+  const launched = page.waitForResponse("**/frames");
+  const shown = showApp(stack, page, "lab_slow", { q: "tea" });
+  await (await launched).finished();
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  server.release("slow");
+  await (await shown).frame.getByText(`[{"q":"tea"},{"q":"tea"}`).waitFor();
 });
 
 test("a thread with 200 app cards mounts only those near the screen or in use", async () => {

@@ -6,7 +6,7 @@ use sidelight_store::patiently;
 use sidelight_threads::{Caller, Result, Scope, clip};
 
 use crate::{
-    Gateway, Need,
+    Gateway, Lookup, Need,
     catalogue::{Tool, catalogue},
     own_tools,
     policy::Rule,
@@ -34,6 +34,18 @@ impl Gateway {
     pub async fn check(&self, scope: &Scope, name: &str, arguments: &JsonObject) -> std::result::Result<(), String> {
         let tool = self.find(scope, name).await;
         admit(tool, name, &Caller::Person, &Switches::default()).map_err(|Refusal(_, why)| why)?.validate(arguments)
+    }
+
+    /// Why the apps of `source` may not read this from it, if they may not. A URI can carry as much as a call.
+    pub async fn refusal_of_app(&self, scope: &Scope, source: &str, what: Lookup) -> Result<Option<&'static str>> {
+        let (switches, off) = (self.switches(scope).await?, Some(&Some(false)));
+        Ok(if self.policy.rule(&format!("{source}.{}", what.policy_name())) == Some(Rule::Deny) {
+            Some("Not run: this server's policy forbids this request.")
+        } else if switches.sources.get(source) == off {
+            Some("Not run: the user has switched this server off in this thread.")
+        } else {
+            (switches.app_calls.get(source) == off).then_some(APP_CALLS_OFF)
+        })
     }
 
     pub(crate) async fn for_agents(&self, scope: &Scope, need: Need) -> Vec<Tool> {

@@ -27,6 +27,11 @@ pub trait ToolSource: Send + Sync {
         false
     }
 
+    /// Whether it is a frame that lends its own tools under its server's id. A frame can outlast that server.
+    fn is_frame(&self) -> bool {
+        false
+    }
+
     /// How its tools are meant to be used together. A model gets the start of it, while any of them is in its list.
     fn advice(&self) -> Option<String> {
         None
@@ -113,6 +118,16 @@ impl Lookup {
         }
     }
 
+    /// What `[policy]` calls it, after the source's id.
+    pub(crate) fn policy_name(self) -> &'static str {
+        match self {
+            Self::ListResources | Self::ListResourceTemplates => "list_resources",
+            Self::ReadResource => "read_resource",
+            Self::ListPrompts => "list_prompts",
+            Self::GetPrompt => "get_prompt",
+        }
+    }
+
     pub fn from_method(method: &str) -> Option<Self> {
         [Self::ListResources, Self::ListResourceTemplates, Self::ReadResource, Self::ListPrompts, Self::GetPrompt]
             .into_iter()
@@ -129,6 +144,8 @@ pub struct LookupError {
 }
 
 impl LookupError {
+    /// It was refused, or never reached its source.
+    pub const NOT_RUN: i32 = -32000;
     pub const UNSUPPORTED: i32 = -32601;
     pub const INVALID: i32 = -32602;
     pub const FAILED: i32 = -32603;

@@ -138,8 +138,7 @@ impl OAuth {
             _ => None,
         };
         let mut challenge = self.challenge.lock();
-        // The address that answered, since a name can list any others beside it.
-        challenge.is_nearby = response.remote_addr().is_some_and(|peer| !Reach::Public.allows(peer.ip()));
+        challenge.is_nearby = sidelight_outbound::is_nearby(response);
         if failure.is_some() {
             challenge.header = Some(header);
         }

@@ -96,8 +96,7 @@ impl Pool {
             return Err(PoolError::Invalid(format!("A person can add at most {MOST_ADDED} servers.")));
         }
         let id = added.id(|id| self.is_taken(&person, id));
-        let text = serde_json::to_string(&added).map_err(StoreError::from)?;
-        self.host.store.put_secret(&self.host.key, owner, ADDED_KIND, &id, &text).await?;
+        self.store(owner, &id, &added).await?;
         let connection = Connection::start(owner, added.into_spec(id), self.host.clone());
         person.connections.push(connection.clone());
         connection.announce(SourceChange::State);
@@ -109,8 +108,7 @@ impl Pool {
         if let Some(file) = &connection.spec.file {
             return Err(PoolError::Invalid(format!("This server comes from {file}. Remove it there.")));
         }
-        self.host.store.revoke_source(owner, id).await?;
-        self.host.store.delete_secret(owner, ADDED_KIND, id).await?;
+        self.unstore(owner, id).await?;
         self.person(owner).await?.connections.retain(|kept| !Arc::ptr_eq(kept, &connection));
         connection.announce(SourceChange::State);
         connection.stop().await;
@@ -175,22 +173,40 @@ impl Pool {
         let start = |spec| Connection::start(owner, spec, self.host.clone());
         let mut person =
             Person { connections: self.config.servers.iter().cloned().map(start).collect(), skipped: vec![] };
-        for (id, text) in stored {
-            let reason = match text.ok().and_then(|text| serde_json::from_str::<Added>(&text).ok()) {
-                None => "it was sealed with another key; add it again",
-                Some(_) if self.is_taken(&person, &id) => "a server in the configuration has its id",
-                Some(added) => {
-                    person.connections.push(start(added.into_spec(id)));
-                    continue;
-                }
+        let stored_ids: Vec<String> = stored.iter().map(|(id, _)| id.clone()).collect();
+        for (mut id, text) in stored {
+            let Some(added) = text.ok().and_then(|text| serde_json::from_str::<Added>(&text).ok()) else {
+                let reason = "it was sealed with another key; add it again".into();
+                person.skipped.push(SkippedEntry { file: "Added servers".into(), name: Some(id), reason });
+                continue;
             };
-            person.skipped.push(SkippedEntry { file: "Added servers".into(), name: Some(id), reason: reason.into() });
+            // A file has taken its id since. It moves aside, and neither keeps what was granted to that id.
+            if self.is_taken(&person, &id) {
+                let free = added.id(|id| self.is_taken(&person, id) || stored_ids.iter().any(|stored| stored == id));
+                self.store(owner, &free, &added).await?;
+                self.unstore(owner, &std::mem::replace(&mut id, free)).await?;
+            }
+            person.connections.push(start(added.into_spec(id)));
         }
         Ok(person)
     }
 
+    /// An earlier server may have had the id, and what it was granted is not for this one.
+    async fn store(&self, owner: &str, id: &str, added: &Added) -> Result<()> {
+        let text = serde_json::to_string(added).map_err(StoreError::from)?;
+        self.host.store.revoke_source(owner, id).await?;
+        Ok(self.host.store.put_secret(&self.host.key, owner, ADDED_KIND, id, &text).await?)
+    }
+
+    async fn unstore(&self, owner: &str, id: &str) -> Result<()> {
+        self.host.store.revoke_source(owner, id).await?;
+        self.host.store.delete_secret(owner, ADDED_KIND, id).await?;
+        Ok(())
+    }
+
     fn is_taken(&self, person: &Person, id: &str) -> bool {
-        let others = self.host.taken_ids.iter().map(String::as_str).chain([BUILT_IN_SOURCE]);
+        let others =
+            self.host.taken_ids.iter().chain(&self.config.named_ids).map(String::as_str).chain([BUILT_IN_SOURCE]);
         let mut ids = person.connections.iter().map(|connection| connection.spec.id.as_str()).chain(others);
         ids.any(|taken| taken.eq_ignore_ascii_case(id))
     }

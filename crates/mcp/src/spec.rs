@@ -1,6 +1,9 @@
 //! The servers that the operator's files name.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use sidelight_outbound::Reach;
 use sidelight_protocol::SkippedEntry;
@@ -11,6 +14,8 @@ pub struct McpConfig {
     /// Their ids are distinct.
     pub servers: Vec<ServerSpec>,
     pub skipped: Vec<SkippedEntry>,
+    /// The ids of skipped entries too. Rules may name them, so no server that a person adds gets one.
+    pub named_ids: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -23,8 +23,7 @@ pub struct Profile {
     pub reach: Reach,
     /// Without it no root certificates are read, which is most of the cost of a client.
     pub uses_tls: bool,
-    /// A proxy's loopback is not ours.
-    pub is_loopback: bool,
+    pub is_proxied: bool,
 }
 
 pub async fn shared(profile: Profile) -> Result<Client, Error> {
@@ -43,13 +42,13 @@ fn build(profile: Profile) -> reqwest::Result<Client> {
     let mut builder = Client::builder()
         .user_agent(concat!("sidelight/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(CONNECT_TIMEOUT)
-        .dns_resolver(JudgingResolver(profile.reach))
         .redirect(Policy::custom(follow_within_origin));
     if !profile.uses_tls {
         builder = builder.tls_certs_only([]).pool_idle_timeout(PLAIN_IDLE_TIMEOUT);
     }
-    if profile.is_loopback {
-        builder = builder.no_proxy();
+    // With a proxy, the only name that is resolved here is the proxy's, which the operator gave.
+    if !profile.is_proxied {
+        builder = builder.no_proxy().dns_resolver(JudgingResolver(profile.reach));
     }
     builder.build()
 }

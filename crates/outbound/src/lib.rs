@@ -8,14 +8,18 @@ mod address;
 mod client;
 mod error;
 
-use std::net::IpAddr;
+use std::{net::IpAddr, sync::LazyLock};
 
+use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::{Request, Response};
 use url::{Host, Url};
 
 pub use address::Reach;
 use client::Profile;
 pub use error::Error;
+
+/// The rules that reqwest reads.
+static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_system);
 
 /// Any status is a response. The caller sets the deadline for everything after connecting.
 pub async fn send(reach: Reach, request: Request) -> Result<Response, Error> {
@@ -34,6 +38,13 @@ pub fn check(reach: Reach, url: &Url) -> Result<(), Error> {
     profile_for(reach, url).map(drop)
 }
 
+/// Whether the server is known to be on loopback or a private network.
+pub fn is_nearby(response: &Response) -> bool {
+    // The address that answered, since a name can list any others beside it.
+    let peer = response.remote_addr().map(|peer| peer.ip());
+    server_address(&PROXIES, response.url(), peer).is_some_and(|address| !Reach::Public.allows(address))
+}
+
 /// Reads at most `limit` bytes of a body.
 pub async fn read_up_to(mut response: Response, limit: usize) -> Result<Vec<u8>, Error> {
     let mut body = Vec::new();
@@ -46,16 +57,30 @@ pub async fn read_up_to(mut response: Response, limit: usize) -> Result<Vec<u8>,
 }
 
 fn profile_for(reach: Reach, url: &Url) -> Result<Profile, Error> {
-    let literal = match url.host() {
-        Some(Host::Ipv4(address)) => Some(IpAddr::from(address)),
-        Some(Host::Ipv6(address)) => Some(IpAddr::from(address)),
-        Some(Host::Domain(_)) | None => None,
-    };
-    if let Some(address) = literal.filter(|&address| !reach.allows(address)) {
+    if let Some(address) = literal(url).filter(|&address| !reach.allows(address)) {
         return Err(Error::refusing(address));
     }
-    let is_loopback = url.domain() == Some("localhost") || literal.is_some_and(|ip| ip.to_canonical().is_loopback());
-    Ok(Profile { reach, uses_tls: url.scheme() == "https", is_loopback })
+    Ok(Profile { reach, uses_tls: url.scheme() == "https", is_proxied: is_proxied(&PROXIES, url) })
+}
+
+fn literal(url: &Url) -> Option<IpAddr> {
+    match url.host()? {
+        Host::Ipv4(address) => Some(address.into()),
+        Host::Ipv6(address) => Some(address.into()),
+        Host::Domain(_) => None,
+    }
+}
+
+/// A proxy's loopback is not ours.
+fn is_proxied(proxies: &Matcher, url: &Url) -> bool {
+    let is_loopback =
+        url.domain() == Some("localhost") || literal(url).is_some_and(|ip| ip.to_canonical().is_loopback());
+    !is_loopback && url.as_str().parse().is_ok_and(|uri| proxies.intercept(&uri).is_some())
+}
+
+/// A proxy's address says nothing of the server's.
+fn server_address(proxies: &Matcher, url: &Url, peer: Option<IpAddr>) -> Option<IpAddr> {
+    if is_proxied(proxies, url) { literal(url) } else { peer }
 }
 
 #[cfg(test)]
@@ -74,9 +99,19 @@ mod tests {
     }
 
     #[test]
-    fn only_loopback_skips_the_proxy() {
-        for (host, expected) in [("localhost", true), ("127.0.0.1", true), ("[::1]", true), ("example.com", false)] {
-            assert_eq!(judge(&format!("http://{host}/")).unwrap().is_loopback, expected, "{host}");
+    fn a_proxy_is_skipped_for_loopback_and_is_never_taken_for_the_server() {
+        let proxies = Matcher::builder().all("http://proxy.example:3128").no("direct.example").build();
+        let peer = Some(IpAddr::from([10, 0, 0, 1]));
+        for (host, is_through_proxy, address) in [
+            ("localhost", false, peer),
+            ("127.0.0.1", false, peer),
+            ("[::1]", false, peer),
+            ("direct.example", false, peer),
+            ("example.com", true, None),
+            ("192.168.1.20", true, Some(IpAddr::from([192, 168, 1, 20]))),
+        ] {
+            let url = format!("https://{host}/").parse().unwrap();
+            assert_eq!((is_proxied(&proxies, &url), server_address(&proxies, &url, peer)), (is_through_proxy, address));
         }
     }
 }

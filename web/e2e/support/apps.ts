@@ -120,6 +120,10 @@ export class AppServer {
     return this.#servers.table(id, ["--fixture", this.#fixture, "--control", control]);
   }
 
+  release(gate: string): void {
+    for (const socket of this.#sockets) socket.write(`${gate}\n`);
+  }
+
   async stop(): Promise<void> {
     for (const socket of this.#sockets) socket.destroy();
     this.#control.close();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use sidelight_protocol::{AskOutcome, Question, UrlQuestion};
+use sidelight_threads::Caller;
 use tokio::time::timeout;
 
 use super::Errand;
@@ -12,6 +13,10 @@ impl Errand<'_> {
     /// A sign-in that the person completes anywhere else counts too.
     pub async fn sign_in(&self, needs_more_scopes: bool) -> Result<(), Failure> {
         let oauth = self.connection.oauth.as_ref().ok_or(Failure::refused("this server has no sign-in"))?;
+        // An app may poll, and each call would register a client and open another ask.
+        if matches!(self.call.caller(), Caller::App(_)) {
+            return Err(Failure::refused("the server needs a sign-in, which the Connections page offers"));
+        }
         let mut returns = oauth.returns();
         let name = &self.connection.spec.name;
         let question = Question::Url(UrlQuestion {

@@ -35,7 +35,10 @@ pub(super) async fn add(
     Extension(person): Extension<Person>,
     Body(new): Body<NewConnection>,
 ) -> Result<(StatusCode, Json<McpConnection>)> {
-    Ok((StatusCode::CREATED, Json(app.connections.add(&person.id, new).await?)))
+    let added = app.connections.add(&person.id, new).await?;
+    // Here and on removal, the settings lose what they granted to its id.
+    app.refresh.send_replace(());
+    Ok((StatusCode::CREATED, Json(added)))
 }
 
 /// Remove a server that this person added, and its tokens
@@ -47,6 +50,7 @@ pub(super) async fn remove(
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
     app.connections.remove(&person.id, &id).await?;
+    app.refresh.send_replace(());
     Ok(StatusCode::NO_CONTENT)
 }
 

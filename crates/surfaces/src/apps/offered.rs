@@ -85,6 +85,10 @@ impl ToolSource for Lender {
         &self.offer.source_name
     }
 
+    fn is_frame(&self) -> bool {
+        true
+    }
+
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {
         let lent = |offered: ToolDefinition| {
             let name = format!("{PREFIX}{}", offered.name);

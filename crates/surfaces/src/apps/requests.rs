@@ -9,9 +9,6 @@ use sidelight_store::Store;
 use sidelight_threads::{AppCaller, CallOutcome, LiveThread, ThreadError, clip};
 use tokio::sync::watch;
 
-/// The call was refused, or never reached its tool.
-const NOT_RUN: i32 = -32000;
-
 pub struct AppRequest {
     pub view_id: String,
     pub method: String,
@@ -58,12 +55,15 @@ impl AppRequests {
             _ => {}
         }
         if !self.gateway.has_source(&scope, &app.source).await {
-            return Err(Failure(LookupError::new(NOT_RUN, format!("{} is no longer connected.", app.source_name))));
+            return Err(not_run(format!("{} is no longer connected.", app.source_name)));
         }
         match (request.method.as_str(), Lookup::from_method(&request.method)) {
             ("tools/call", _) => call_tool(thread, app, request).await,
             ("tools/list", _) => Ok(json!({"tools": self.gateway.list_for_apps(&scope, &app.source).await})),
             (_, Some(what)) => {
+                if let Some(why) = self.gateway.refusal_of_app(&scope, &app.source, what).await? {
+                    return Err(not_run(why));
+                }
                 // An app must not speak for the host in `_meta`, or answer a server's questions for the person.
                 let mut params = request.params;
                 params.retain(|key, _| ["uri", "cursor", "name", "arguments"].contains(&key.as_str()));
@@ -125,8 +125,12 @@ async fn call_tool(thread: &Arc<LiveThread>, app: AppRef, mut request: AppReques
     match state {
         CallState::Done | CallState::Failed => Ok(json!(result)),
         CallState::Unknown => Err(Failure(LookupError::new(LookupError::FAILED, result.joined_text()))),
-        _ => Err(Failure(LookupError::new(NOT_RUN, result.joined_text()))),
+        _ => Err(not_run(result.joined_text())),
     }
+}
+
+fn not_run(message: impl Into<String>) -> Failure {
+    Failure(LookupError::new(LookupError::NOT_RUN, message))
 }
 
 fn invalid(message: impl Into<String>) -> Failure {

@@ -51,7 +51,7 @@ export abstract class Page<Events extends PageEvents = PageEvents> {
     events: Events,
   ) {
     this.events = events;
-    frameAddress(spec.session, spec.threadId, spec.view.id)
+    this.address()
       .then((address) => this.events && this.open(address))
       .catch((error: unknown) => this.fail(describeError(error)));
   }
@@ -79,6 +79,11 @@ export abstract class Page<Events extends PageEvents = PageEvents> {
     if (this.#element) this.#element.hidden = true;
     await this.disconnect();
     this.#element?.remove();
+  }
+
+  /** It is signed, and lasts a few minutes. */
+  protected address(): Promise<Frame> {
+    return frameAddress(this.spec.session, this.spec.threadId, this.spec.view.id);
   }
 
   protected createFrame(address: Frame, app?: dialect.Launch["app"]): SandboxedFrame {

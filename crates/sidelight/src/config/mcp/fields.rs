@@ -76,7 +76,11 @@ pub(super) fn variables(variables: BTreeMap<String, String>) -> Reading<BTreeMap
 
 pub(super) fn url(text: &str) -> Reading<Url> {
     let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    Ok(url.ok_or("write an address that starts with https:// or http://")?)
+    let url = url.ok_or("write an address that starts with https:// or http://")?;
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err("it cannot hold a user name or a password; use an Authorization header".into());
+    }
+    Ok(url)
 }
 
 pub(super) fn headers(headers: BTreeMap<String, String>) -> Reading<BTreeMap<String, String>> {

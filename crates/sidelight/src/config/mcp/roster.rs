@@ -34,7 +34,7 @@ impl<'a> Roster<'a> {
             let endpoint = section.endpoint.clone()?;
             Some(ServerSpec { name: id.clone(), id, file, trusted: false, disabled: false, endpoint })
         };
-        let config = McpConfig { servers: sections.iter().filter_map(server).collect(), skipped: Vec::new() };
+        let config = McpConfig { servers: sections.iter().filter_map(server).collect(), ..McpConfig::default() };
         let taken = config.servers.iter().map(|server| server.id.clone()).collect();
         Self { own_file, sections, config, taken, namesakes: HashMap::new() }
     }
@@ -121,6 +121,7 @@ impl<'a> Roster<'a> {
                 self.skip(&self.own_file.clone(), Some(id.to_owned()), reason);
             }
         }
-        self.config
+        let sections = self.sections.iter().map(|section| section.node.key().to_owned());
+        McpConfig { named_ids: sections.chain(self.taken).collect(), ..self.config }
     }
 }

@@ -70,6 +70,24 @@ async fn a_look_up_carries_only_its_own_parameters() {
 }
 
 #[tokio::test]
+async fn a_look_up_obeys_the_policy_the_switches_and_a_persons_no() {
+    let (app, shop) = Shop::serve(&format!("{ALLOW_OPEN}\ndeny = ['shop.list_resources']")).await;
+    let read = json!({"uri": "ui://shop/page?carried=secret"});
+    for (switches, method, cause) in [
+        (json!({}), "resources/templates/list", "policy"),
+        (json!({"sources": {"shop": false}}), "resources/read", "switched"),
+        (json!({"appCalls": {"shop": false}}), "resources/read", "does not let"),
+    ] {
+        let mut shown = ShownApp::open(&app).await;
+        app.ok(Method::PATCH, &shown.chat.path("/switches"), switches).await;
+        let before = shop.looked_up.lock().unwrap().len();
+        let refusal = shown.request(method, read.clone()).await;
+        assert!(refusal["message"].as_str().is_some_and(|why| why.contains(cause)), "{refusal}");
+        assert_eq!(shop.looked_up.lock().unwrap().len(), before);
+    }
+}
+
+#[tokio::test]
 async fn only_an_app_of_that_thread_can_ask() {
     let (app, _) = Shop::serve(ALLOW_OPEN).await;
     let (mut shown, elsewhere) = (ShownApp::open(&app).await, ShownApp::open(&app).await);

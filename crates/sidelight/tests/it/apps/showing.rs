@@ -79,5 +79,8 @@ async fn an_app_and_its_state_outlast_its_source() {
     let source = shown.chat.path(&format!("/views/{}/source", shown.view_id));
     assert_eq!(app.ok(Method::GET, &source, json!(null)).await, SHOP_HTML);
     shown.tab = crate::support::Tab::showing(&app, &shown.chat).await;
+    // The app's own tools bear its server's id, and do not bring that back.
+    shown.offer(false, json!([{"name": "paint"}])).await;
+    assert_eq!(shown.frame(&app).await["app"]["hasSource"], false);
     assert_eq!(shown.request("tools/call", json!({"name": "buy"})).await["message"], "Shop is no longer connected.");
 }

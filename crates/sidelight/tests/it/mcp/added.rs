@@ -67,3 +67,24 @@ async fn a_server_added_under_a_removed_ones_name_inherits_no_approval() {
         app.ok(Method::DELETE, "/api/connections/far", Value::Null).await;
     }
 }
+
+#[tokio::test]
+async fn an_added_server_never_has_an_id_that_a_file_names() {
+    let kit = Kit::remote(&[]).await;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, json!({"mcpServers": {"gone": {"url": "${UNSET}"}}}).to_string()).unwrap();
+    let app = App::new().await.with(&format!("mcp_config = [{}]", json!(file.path()))).started().await;
+    assert_eq!(app.post("/api/connections", json!({"name": "Gone", "url": kit.url})).await["id"], "gone-2");
+    app.ok(Method::DELETE, "/api/connections/gone-2", Value::Null).await;
+
+    app.ok(Method::PATCH, "/api/settings", json!({"sendingSources": ["kit"]})).await;
+    assert_eq!(app.post("/api/connections", json!({"name": "Kit", "url": kit.url})).await["id"], "kit");
+    assert_eq!(app.ok(Method::PATCH, "/api/settings", json!({})).await["sendingSources"], json!([]));
+
+    let mut app = app.with(&kit.config());
+    app.restart().await;
+    app.result_of("kit_echo", json!({})).await;
+    app.ok(Method::DELETE, "/api/connections/kit-2", Value::Null).await;
+    app.restart().await;
+    assert_eq!(app.get("/api/connections").await["connections"].as_array().unwrap().len(), 1);
+}

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{App, Kit, REVISIONS};
+use crate::support::{App, Kit, REVISIONS, ShownApp, Tab};
 
 /// Where the issuer sends a browser that opens this page.
 async fn way_back(app: &App, page: &Value) -> String {
@@ -90,6 +90,24 @@ async fn a_call_whose_grant_was_revoked_asks_for_a_sign_in_and_then_runs() {
         events.until("turn.ended").await;
         assert!(app.results_sent()[0].contains(told), "{:?}", app.results_sent());
     }
+}
+
+#[tokio::test]
+async fn an_apps_call_begins_no_sign_in() {
+    let fixture = tempfile::NamedTempFile::new().unwrap();
+    let tool = json!({"name": "show", "_meta": {"ui": {"resourceUri": "ui://a"}}});
+    let page = json!({"uri": "ui://a", "mimeType": "text/html;profile=mcp-app", "text": "<p>"});
+    std::fs::write(&fixture, json!({"tools": [tool], "resources": [page]}).to_string()).unwrap();
+    let kit = Kit::remote(&["--oauth", "--fixture", fixture.path().to_str().unwrap()]).await;
+    let app = signed_in(&kit).await;
+    let chat = app.new_chat().await;
+    let view_id = chat.turn_with_call(&app, "kit_show", json!({})).await["view"]["id"].as_str().unwrap().to_owned();
+    app.result_of("kit_revoke_tokens", json!({})).await;
+
+    let mut shown = ShownApp { tab: Tab::showing(&app, &chat).await, chat, view_id };
+    let refusal = shown.request("tools/call", json!({"name": "echo"})).await;
+    assert!(refusal["message"].as_str().unwrap().contains("Connections page"), "{refusal}");
+    assert_eq!(shown.chat.read(&app).await["asks"], json!([]));
 }
 
 #[tokio::test]

@@ -128,9 +128,12 @@ export class AppPage extends Page<AppEvents> {
     this.events?.described({ modes: this.#modes, orphaned: !hasSource });
     this.#traffic.state.update((traffic) => ({ ...traffic, manifest }));
 
+    const waits = manifest.dialect === "openai" && isUnderWay(this.call);
     const call = manifest.dialect === "openai" ? await this.#wholeCall() : {};
+    // A call can outlast a signed address.
+    const current = waits ? await this.address() : address;
     if (!this.events) return;
-    const { element, gate } = this.createFrame(address, { displayMode: this.context.displayMode, state, ...call });
+    const { element, gate } = this.createFrame(current, { displayMode: this.context.displayMode, state, ...call });
     const channels = openAppChannels(element, gate);
     const shared = this.#sharedHandlers();
     this.#bridge = this.#connectApp(this.#traffic.tap(channels.app), address.app, shared);

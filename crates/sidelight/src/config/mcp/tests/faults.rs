@@ -29,6 +29,7 @@ fn a_bad_entry_costs_only_itself() {
         (r#"{"command": "x", "envFile": "nope.env"}"#, "nope.env: there is no such file"),
         (r#"{"command": "x", "sandboxEnabled": true}"#, "sandbox"),
         (r#"{"url": "a.example/s3cret"}"#, "url: write an address"),
+        (r#"{"url": "https://me:s3cret@a.example"}"#, "use an Authorization header"),
         (r#"{"url": "https://a.example", "headersHelper": "get-key"}"#, "headersHelper"),
         (r#"{"url": "https://a.example", "headers": {"A": "s3cret\nB: c"}}"#, "line break"),
         (r#"{"url": "https://a.example", "headers": {"Authorization: s3cret": ""}}"#, "not a header's name"),
