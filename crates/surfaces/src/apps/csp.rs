@@ -52,11 +52,17 @@ pub(crate) fn content_security_policy(csp: &AppCsp) -> String {
     )
 }
 
-/// The declared hosts, as URL patterns. Scheme, port and path are left to the CSP.
+/// The declared hosts and ports, as URL patterns. Scheme and path are left to the CSP.
 pub(crate) fn connection_allowlist(csp: &AppCsp) -> String {
     let sources = [&csp.connect_domains, &csp.resource_domains, &csp.frame_domains].into_iter().flatten();
-    let hosts = sources.filter_map(|source| source.split_once("://")?.1.split([':', '/']).next());
-    let mut patterns: Vec<String> = hosts.map(|host| format!("\"*://{host}:*\"")).collect();
+    let pattern = |source: &String| {
+        let (scheme, rest) = source.split_once("://")?;
+        let authority = rest.split('/').next()?;
+        // A URL has no port where that is its scheme's own.
+        let usual_port = if matches!(scheme, "https" | "wss") { ":443" } else { ":80" };
+        Some(format!("\"*://{}\"", authority.strip_suffix(usual_port).unwrap_or(authority)))
+    };
+    let mut patterns: Vec<String> = sources.filter_map(pattern).collect();
     patterns.sort();
     patterns.dedup();
     format!("({})", patterns.join(" "))
@@ -101,6 +107,14 @@ mod tests {
         let csp = AppCsp::default();
         assert!(!content_security_policy(&csp).contains("//") && !content_security_policy(&csp).contains("self"));
         assert_eq!(connection_allowlist(&csp), "()");
+    }
+
+    #[test]
+    fn a_host_is_opened_only_at_its_declared_port() {
+        let declared =
+            ["https://a.example:443/x/", "wss://a.example", "http://localhost:5173", "ws://b.example:*", "blob:"];
+        let csp = AppCsp { connect_domains: declared.map(String::from).into(), ..AppCsp::default() };
+        assert_eq!(connection_allowlist(&csp), r#"("*://a.example" "*://b.example:*" "*://localhost:5173")"#);
     }
 
     proptest! {
