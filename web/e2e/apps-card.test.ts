@@ -234,6 +234,15 @@ test("an app for window.openai starts after a call that outlasts its signed addr
   await (await shown).frame.getByText(`[{"q":"tea"},{"q":"tea"}`).waitFor();
 });
 
+test("the inspector of a tall app opens in sight", async () => {
+  const app = await showApp(stack, page, "lab_probe");
+  await app.tell("ui/notifications/size-changed", { height: 1500 });
+  await expect.poll(app.height).toBe(1500);
+  await app.button("Inspect").click();
+  const tabs = app.card.getByRole("region", { name: "Inspector" });
+  await expect.poll(async () => (await tabs.boundingBox())?.y).toBeLessThan(700);
+});
+
 test("a thread with 200 app cards mounts only those near the screen or in use", async () => {
   const calls = (from: number) =>
     Array.from({ length: 50 }, (_, n) => ({ call: { name: "lab_probe", arguments: { n: from + n } } }));

@@ -336,6 +336,9 @@ describe("from the app", () => {
   test("a download is confirmed, and gets a clean name", async () => {
     const file = { type: "resource", resource: { uri: "file:///..%2F.re\u202Eport:1.csv", text: "a,é" } };
     const declined = app.ask("ui/download-file", { contents: [file] });
+    await app.button("Download").waitFor();
+    expect((await app.ask("ui/download-file", { contents: [file] })).result).toEqual({ isError: true });
+    await app.card.getByText("Download or dismiss this first").waitFor();
     await app.button("Dismiss").click();
     expect((await declined).result).toEqual({ isError: true });
 

@@ -181,6 +181,7 @@ it("asks once for an app's calls, leaves the composer free, and keeps the answer
   await app.getByRole("button", { name: "down" }).click();
   await app.getByText("Went down").waitFor();
 
+  const path = `/api/threads/${await threadId(page)}/switches`;
   const choose = async (from: string, to: string, appCalls: object) => {
     await page.getByRole("button", { name: /^Choose tools/ }).click();
     await region(page, "counter")
@@ -188,7 +189,6 @@ it("asks once for an app's calls, leaves the composer free, and keeps the answer
       .click();
     await page.getByRole("radio", { name: from, checked: true }).waitFor();
     await page.getByRole("radio", { name: to }).check();
-    const path = `/api/threads/${await threadId(page)}/switches`;
     await expect.poll(() => stack.server.api("GET", path)).toEqual({ sources: {}, tools: {}, appCalls });
     await button(page, "Done").click();
     await app.getByRole("button", { name: "up" }).click();
@@ -198,6 +198,10 @@ it("asks once for an app's calls, leaves the composer free, and keeps the answer
   await choose("Deny", "Ask", {});
   await button(page, "Deny in this thread").click();
   await app.getByText("denied this call").waitFor();
+  await button(page, "Allow calls").click();
+  await expect.poll(() => stack.server.api("GET", path)).toMatchObject({ appCalls: { counter: true } });
+  await app.getByRole("button", { name: "up" }).click();
+  await app.getByText("Went up").waitFor();
 });
 
 it("says so of an ask of a kind that it does not know, and can still stop the turn", async () => {

@@ -95,7 +95,8 @@ impl Gateway {
         };
         let mut summary = format!("{requester} {wants} to use “{}” from {source}.", tool.definition.title);
         if covers_source.is_some() {
-            summary += &format!(" Your answer stands for all that apps from {source} call there, in this thread.");
+            summary +=
+                &format!(" In this thread, your answer also covers the other {source} tools that its apps call.");
         }
         let approval = Approval {
             call_id: call.id().to_owned(),

@@ -231,6 +231,7 @@ mod tests {
                 "same site",
             ),
             (&format!("{AGENT}api_key = \"${{NOPE}}\""), "line 5: agents.local.api_key", "NOPE is not set"),
+            ("mcp_config = []\nmcp_config = []", "line 2: mcp_config is set", "merge"),
             ("default_agent = “a”", "line 1", "U+201C"),
         ] {
             let error = error(text);

@@ -47,7 +47,10 @@ impl<'a> Source<'a> {
         let table = DeTable::parse(text).map_err(|error| {
             let line = line_at(text, error.span().map_or(0, |span| span.start));
             let hint = text.split('\n').nth(line - 1).and_then(odd_character);
-            anyhow!("line {line}: {}{}", error.message(), hint.unwrap_or_default())
+            match error.span().and_then(|span| text.get(span)).filter(|_| error.message() == "duplicate key") {
+                Some(key) => anyhow!("line {line}: {key} is set further up too; merge the two"),
+                None => anyhow!("line {line}: {}{}", error.message(), hint.unwrap_or_default()),
+            }
         })?;
         Ok(Self { text, root: DeValue::Table(table.into_inner()), environment })
     }

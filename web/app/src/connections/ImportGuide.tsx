@@ -25,7 +25,10 @@ export function ImportGuide(): ReactNode {
         Put this line at the top of <code>{configFile}</code>, making the file if need be. Then restart Sidelight.
       </p>
       <Snippet>{`mcp_config = ["${path}"]`}</Snippet>
-      <p>The list can name several files. Sidelight reads them as they are, and never changes them.</p>
+      <p>
+        If it has an <code>mcp_config</code> line already, add the path to that list instead. Sidelight never changes
+        the files that it reads.
+      </p>
     </div>
   );
 }

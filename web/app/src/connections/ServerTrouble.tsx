@@ -31,6 +31,7 @@ function Failure({ server }: { server: McpConnection }): ReactNode {
   return (
     <Notice tone="danger" action={retry}>
       {problem ?? server.error ?? "It stopped, and gave no reason."}
+      {server.file !== undefined && <span className="notice-aside">If you edit its file, restart Sidelight.</span>}
       {server.retryAt !== undefined && <NextTry at={server.retryAt} />}
     </Notice>
   );

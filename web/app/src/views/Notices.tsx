@@ -1,15 +1,18 @@
 /** The lines under a view. */
 
 import type { AppRef } from "@sidelight/client";
-import { ChevronRight, Download, Info, Link, MessageSquareText, TriangleAlert, Unplug, X } from "lucide-react";
+import { Ban, ChevronRight, Download, Info, Link, MessageSquareText, TriangleAlert, Unplug, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { draftMessage } from "../composer/draft";
 import { formatBytes } from "../format";
 import { changeSettings, useSession } from "../session/session";
+import { isOff, switchesOf } from "../switches/switches";
 import { Button } from "../ui/Button";
 import { IconButton } from "../ui/IconButton";
 import { toastOnFailure } from "../ui/toast";
+import { useStore } from "../ui/useStore";
 import { Address } from "./Address";
+import type { ViewState } from "./ViewSurface";
 
 interface ErrorNoticeProps {
   threadId: string;
@@ -67,7 +70,7 @@ export function LinkNotice({ url, onClose }: { url: URL; onClose: () => void }):
   );
 }
 
-export function DownloadNotice({ files, onSettle }: { files: File[]; onSettle: (save: boolean) => void }): ReactNode {
+export function DownloadNotice({ files, blocksAnother, settle }: NonNullable<ViewState["download"]>): ReactNode {
   return (
     <div className="view-notice view-link" role="status">
       <Download size={16} aria-hidden />
@@ -78,11 +81,12 @@ export function DownloadNotice({ files, onSettle }: { files: File[]; onSettle: (
             <strong>{name}</strong> ({formatBytes(size)})
           </span>
         ))}
+        {blocksAnother && <span className="notice-aside">Download or dismiss this first, then ask for the next.</span>}
       </span>
-      <Button size="sm" variant="primary" onClick={() => onSettle(true)}>
+      <Button size="sm" variant="primary" onClick={() => settle(true)}>
         Download
       </Button>
-      <IconButton label="Dismiss" icon={X} onClick={() => onSettle(false)} />
+      <IconButton label="Dismiss" icon={X} onClick={() => settle(false)} />
     </div>
   );
 }
@@ -100,6 +104,20 @@ export function DraftNotice({ app, onClose }: { app: AppRef; onClose: () => void
         Always let it send
       </Button>
       <IconButton label="Dismiss" icon={X} onClick={onClose} />
+    </div>
+  );
+}
+
+export function CallsOffNotice({ threadId, app }: { threadId: string; app: AppRef }): ReactNode {
+  const switches = switchesOf(threadId);
+  if (!isOff(useStore(switches.state).value?.appCalls, app.source)) return null;
+  return (
+    <div className="view-notice" role="status">
+      <Ban size={16} aria-hidden />
+      <span>Apps may not call {app.sourceName} in this thread.</span>
+      <Button size="sm" onClick={() => switches.change({ appCalls: { [app.source]: true } })}>
+        Allow calls
+      </Button>
     </div>
   );
 }

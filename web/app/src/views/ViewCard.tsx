@@ -3,7 +3,15 @@ import { lazy, type ReactNode, Suspense, useRef, useState } from "react";
 import { Button } from "../ui/Button";
 import { isUnderWay } from "./calls";
 import { CardHeader } from "./CardHeader";
-import { DownloadNotice, DraftNotice, ErrorNotice, LinkNotice, OrphanNotice, SiteNotice } from "./Notices";
+import {
+  CallsOffNotice,
+  DownloadNotice,
+  DraftNotice,
+  ErrorNotice,
+  LinkNotice,
+  OrphanNotice,
+  SiteNotice,
+} from "./Notices";
 import { usePlacement } from "./placement";
 import { SourcePane } from "./SourcePane";
 import { Closed, Failure, Progress, SiteGate } from "./StandIns";
@@ -137,9 +145,10 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
               <Inspector viewId={view.id} app={view.app} />
             </Suspense>
           )}
-          {state?.download && <DownloadNotice files={state.download.files} onSettle={state.download.settle} />}
+          {state?.download && <DownloadNotice {...state.download} />}
           {view?.app && state?.drafted && <DraftNotice app={view.app} onClose={() => surface?.dismissDrafted()} />}
           {view?.app && state?.orphaned && <OrphanNotice sourceName={view.app.sourceName} />}
+          {view?.app && phase === "ready" && <CallsOffNotice threadId={threadId} app={view.app} />}
           {state?.link && <LinkNotice url={state.link} onClose={() => surface?.dismissLink()} />}
           {view?.url && phase === "ready" && <SiteNotice url={view.url} />}
           {state && state.errors.length > 0 && (

@@ -16,8 +16,8 @@ export interface ViewState {
   failure?: string;
   /** An address that the page asks to open. */
   link?: URL;
-  /** Files that an app asks to save. */
-  download?: { files: File[]; settle: (save: boolean) => void };
+  /** Files that an app asks to save. `blocksAnother` once it has asked for more in the meantime. */
+  download?: { files: File[]; blocksAnother?: boolean; settle: (save: boolean) => void };
   /** The only display modes that an app can take, if it names any. */
   modes?: DisplayMode[];
   /** True if an app's server has been removed. */

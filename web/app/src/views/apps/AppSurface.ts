@@ -158,7 +158,11 @@ export class AppSurface extends ViewSurface {
 
   #confirmDownload(files: File[]): Promise<boolean> {
     // Never replaced, or the app could swap the files between the person's reading and their click.
-    if (this.state.get().download) return Promise.resolve(false);
+    const waiting = this.state.get().download;
+    if (waiting) {
+      this.set({ download: { ...waiting, blocksAnother: true } });
+      return Promise.resolve(false);
+    }
     return new Promise((resolve) => {
       const settle = (agreed: boolean): void => {
         this.set({ download: undefined });

@@ -1,6 +1,6 @@
 import type { AppManifest, AppRef } from "@sidelight/client";
 import { ArrowLeft, ArrowRight } from "lucide-react";
-import { memo, type ReactNode, useState } from "react";
+import { memo, type ReactNode, useEffect, useRef, useState } from "react";
 import { Disclosure } from "../../ui/Disclosure";
 import { Segmented } from "../../ui/Segmented";
 import { useStore } from "../../ui/useStore";
@@ -27,8 +27,11 @@ export default function Inspector({ viewId, app }: { viewId: string; app: AppRef
     { value: "blocked", label: blocked.length > 0 ? `Blocked (${blocked.length})` : "Blocked" },
     { value: "access", label: "Access" },
   ];
+  // Under a tall app, it would open out of sight.
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => void section.current?.scrollIntoView({ block: "nearest" }), []);
   return (
-    <section className="inspector" aria-label="Inspector">
+    <section ref={section} className="inspector" aria-label="Inspector">
       <Segmented label="What to inspect" choices={choices} value={tab} onChange={setTab} />
       <div className="inspector-pane" key={tab} data-tab={tab} tabIndex={0} role="group" aria-label="Details">
         {tab === "messages" && <Messages messages={messages} />}

@@ -71,7 +71,7 @@ export class AppBridge {
           userAgent: `Sidelight/${options.hostVersion}`,
           platform: "web",
           deviceCapabilities: { touch, hover: matchMedia("(hover: hover)").matches },
-          safeAreaInsets: { top: 0, right: 0, bottom: 0, left: 0 },
+          // No `safeAreaInsets`: the official apps take them for their padding, so zeros would remove it.
         },
       };
     };
