@@ -39,7 +39,7 @@ pub(crate) enum Kind {
     /// It may have been acted on.
     Lost,
     /// The answer is a JSON-RPC error.
-    Error { code: i32, data: Value },
+    Error { code: i32, data: Box<Value> },
 }
 
 impl Failure {
@@ -102,7 +102,8 @@ impl From<ErrorData> for Failure {
             return Self::lost("the server ended the session before it answered");
         }
         let (code, data) = (error.code.0, error.data.unwrap_or_default());
-        Self::new(Kind::Error { code, data }, format!("the server answered with error {code}")).quoting(error.message)
+        Self::new(Kind::Error { code, data: Box::new(data) }, format!("the server answered with error {code}"))
+            .quoting(error.message)
     }
 }
 
