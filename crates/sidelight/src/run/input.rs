@@ -13,16 +13,14 @@ pub(super) async fn message(argument: Option<String>) -> Result<String> {
     match &argument {
         Some(text) if text == "-" => {}
         None if std::io::stdin().is_terminal() => bail!("give a message: sidelight run \"your message\""),
-        None => {}
         Some(text) if std::io::stdin().is_terminal() => return Ok(text.clone()),
-        Some(text) => {
-            if tokio::time::timeout(PIPE_PATIENCE, input.fill_buf()).await.is_err() {
-                eprintln!(
-                    "Going on without standard input, which has sent nothing. To wait for it, leave the message out."
-                );
-                return Ok(text.clone());
-            }
+        Some(text) if tokio::time::timeout(PIPE_PATIENCE, input.fill_buf()).await.is_err() => {
+            eprintln!(
+                "Going on without standard input, which has sent nothing. To wait for it, leave the message out."
+            );
+            return Ok(text.clone());
         }
+        _ => {}
     }
     let mut piped = String::new();
     input.read_to_string(&mut piped).await.context("cannot read standard input as UTF-8 text")?;
