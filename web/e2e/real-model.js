@@ -137,7 +137,8 @@ async function checkReply(url, kind) {
 }
 
 async function checkView(url, kind) {
-  const { deltas, answer } = await chat(url, kind, "Show a view with a button that says Start");
+  // No verb as the label: Ollama does not hold a call to the tools' names, and this model takes a verb for one.
+  const { deltas, answer } = await chat(url, kind, "Show a view with a heading that says Paris");
   const call = answer.parts.find((part) => part.kind === "tool" && part.name === "show_view");
   assert(call?.state === "done" && call.view, `no view was shown: ${JSON.stringify(answer.parts)}`);
   const fragments = deltas("arguments.delta").filter((delta) => delta.callId === call.id);
