@@ -196,9 +196,13 @@ it("asks once for an app's calls, leaves the composer free, and keeps the answer
   await choose("Allow", "Deny", { counter: false });
   await app.getByText("does not let").waitFor();
   await choose("Deny", "Ask", {});
+  const otherTab = await stack.openPage({ path: `/threads/${await threadId(page)}` });
+  await region(otherTab, "Approval").waitFor();
   await button(page, "Deny in this thread").click();
   await app.getByText("denied this call").waitFor();
+  await button(otherTab, "Allow calls").waitFor();
   await button(page, "Allow calls").click();
+  await button(otherTab, "Allow calls").waitFor({ state: "detached" });
   await expect.poll(() => stack.server.api("GET", path)).toMatchObject({ appCalls: { counter: true } });
   await app.getByRole("button", { name: "up" }).click();
   await app.getByText("Went up").waitFor();

@@ -62,7 +62,7 @@ impl Gateway {
         if verdict.decided_by.is_some() {
             let choice =
                 Switches { app_calls: [(app.source, Some(verdict.refusal.is_none()))].into(), ..Switches::default() };
-            patiently(|| self.store.change_switches(call.thread_id(), &choice)).await?;
+            call.change_switches(&choice).await?;
         }
         Ok(verdict)
     }

@@ -51,6 +51,9 @@ wire_enum! {
         ThreadChanged { thread: ThreadSummary },
         #[serde(rename_all = "camelCase")]
         ThreadDeleted { thread_id: String },
+        /// A request, or an answer to an app's approval, changed the thread's switches: fetch them again.
+        #[serde(rename_all = "camelCase")]
+        SwitchesChanged { thread_id: String },
         /// The thread list, agents or settings changed in some other way: fetch them again.
         Refresh,
         #[serde(rename_all = "camelCase")]

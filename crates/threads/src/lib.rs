@@ -18,6 +18,7 @@ mod parts;
 mod recovery;
 mod relay;
 mod runner;
+mod switches;
 mod threads;
 mod titles;
 mod tools;

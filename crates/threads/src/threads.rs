@@ -29,6 +29,8 @@ pub struct Options {
 pub enum ListChange {
     Changed(ThreadSummary),
     Deleted(String),
+    /// That thread's switches changed.
+    Switched(String),
 }
 
 /// What every thread shares.

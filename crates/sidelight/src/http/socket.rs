@@ -109,6 +109,7 @@ impl Connection {
                     Ok((owner, _)) if *owner != self.person.id => {}
                     Ok((_, ListChange::Changed(thread))) => self.send(ServerFrame::ThreadChanged { thread: thread.clone() }).await?,
                     Ok((_, ListChange::Deleted(id))) => self.send(ServerFrame::ThreadDeleted { thread_id: id.clone() }).await?,
+                    Ok((_, ListChange::Switched(id))) => self.send(ServerFrame::SwitchesChanged { thread_id: id.clone() }).await?,
                     Err(_) => self.send(ServerFrame::Refresh).await?,
                 },
                 Ok(()) = refresh.changed() => self.send_if_signed_in(ServerFrame::Refresh).await?,

@@ -67,7 +67,7 @@ pub(super) async fn change_switches(
             "A request can change at most {MOST_SWITCHES} switches, with names of at most {LONGEST_SWITCH_NAME} bytes."
         )));
     }
-    app.store.change_switches(thread.id(), &changes).await?;
+    thread.change_switches(&changes).await?;
     Ok(Json(app.store.switches(thread.id()).await?))
 }
 

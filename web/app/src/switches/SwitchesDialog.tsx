@@ -26,7 +26,7 @@ export default function SwitchesDialog({ threadId, onClose }: SwitchesDialogProp
   const { value, problem } = useStore(state);
   const tools = useTools(threadId);
 
-  // An answer to an app's approval changes them on the server.
+  // A tab that was offline may have missed a change.
   useEffect(() => reload(), [reload]);
 
   function manage(): void {

@@ -1,5 +1,6 @@
 import { type Readable, Store, type Switches } from "@sidelight/client";
 import { api, describeError } from "../api";
+import { connection } from "../session/connection";
 import { recall, remember } from "../storage";
 
 const NONE: Switches = { sources: {}, tools: {}, appCalls: {} };
@@ -64,6 +65,10 @@ class StoredSwitches implements ThreadSwitches {
 }
 
 const byThread = new Map<string, ThreadSwitches>();
+
+connection.onFrame((frame) => {
+  if (frame.type === "switchesChanged") byThread.get(frame.threadId)?.reload();
+});
 
 export function switchesOf(threadId: string | undefined): ThreadSwitches {
   if (threadId === undefined) return earlySwitches;

@@ -3,7 +3,6 @@ import * as dialect from "@sidelight/frames/dialect";
 import { type Handlers, INTERNAL_ERROR, isRecord, type Params, Peer } from "@sidelight/frames/rpc";
 import { api, describeError } from "../../api";
 import { connection } from "../../session/connection";
-import { isOff, switchesOf } from "../../switches/switches";
 import { isUnderWay } from "../calls";
 import { AppBridge, type HostContext } from "../frame/AppBridge";
 import { type Channel, openAppChannels } from "../frame/channel";
@@ -243,7 +242,6 @@ export class AppPage extends Page<AppEvents> {
           server,
           (method, params) => this.#bridge?.notify(method, params),
           (busy) => this.events?.busy(busy),
-          () => this.#learnOfDenial(),
         ),
         [dialect.UPDATE_MODEL_CONTEXT]: (params) => server.write(dialect.UPDATE_MODEL_CONTEXT, params),
         [dialect.SET_VIEW_STATE]: async (params) => {
@@ -268,12 +266,6 @@ export class AppPage extends Page<AppEvents> {
         [dialect.REQUEST_DISPLAY_MODE]: ({ mode }) => ({ mode: this.#moveTo(mode) }),
       },
     };
-  }
-
-  /** Denying an app's call turns a switch of the thread, and no event says so. */
-  #learnOfDenial(): void {
-    const switches = switchesOf(this.spec.threadId);
-    if (!isOff(switches.state.get().value?.appCalls, this.spec.view.app?.source ?? "")) switches.reload();
   }
 
   /** Without a click, an app can leave the thread only once, and only as its call is made. */

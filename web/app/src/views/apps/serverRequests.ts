@@ -1,18 +1,16 @@
 import { CALL_TOOL, LIST_TOOLS, PROGRESS, READ_RESOURCE } from "@sidelight/frames/dialect";
-import { type Handlers, isRecord, type Params, RpcError } from "@sidelight/frames/rpc";
+import { type Handlers, isRecord, type Params } from "@sidelight/frames/rpc";
 import type { ServerLink } from "./ServerLink";
 
 const RELAYED = [CALL_TOOL, LIST_TOOLS, READ_RESOURCE, "resources/list", "resources/templates/list", "prompts/list"];
 /** A quicker request does not count as in flight, or an app that polls would never be unloaded. */
 const BUSY_AFTER_MS = 1000;
-const NOT_RUN = -32000;
 
 /** The requests that go on to the app's own MCP server, with their progress and cancellation. */
 export function serverRequests(
   server: ServerLink,
   notify: (method: string, params: Params) => void,
   onBusy: (busy: boolean) => void,
-  onRefused: () => void,
 ): Handlers["requests"] {
   const slow = new Set<AbortSignal>();
 
@@ -24,9 +22,6 @@ export function serverRequests(
         signal,
         onProgress: (progress) => progressToken !== undefined && notify(PROGRESS, { ...progress, progressToken }),
       });
-    } catch (error) {
-      if (error instanceof RpcError && error.code === NOT_RUN) onRefused();
-      throw error;
     } finally {
       clearTimeout(timer);
       if (slow.delete(signal)) onBusy(slow.size > 0);
