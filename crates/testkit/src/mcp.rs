@@ -88,6 +88,9 @@ pub struct Options {
     /// Answer nothing until this gate is released
     #[arg(long, value_name = "GATE")]
     hold: Option<String>,
+    /// Over HTTP, open the GET stream only after a tool is called, or after two seconds
+    #[arg(long)]
+    late_stream: bool,
     /// Over HTTP, answer 401 unless this is the Authorization header
     #[arg(long)]
     authorization: Option<String>,

@@ -6,6 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     },
+    time::Duration,
 };
 
 use bytes::Bytes;
@@ -22,6 +23,10 @@ use serde_json::json;
 use sidelight_outbound::Reach;
 use sidelight_protocol::SourceChange;
 use sse_stream::{Sse, SseStream};
+use tokio::{
+    sync::watch,
+    time::{Instant, timeout_at},
+};
 use url::Url;
 
 use super::{Inbox, verbatim};
@@ -33,6 +38,8 @@ use crate::{
 const SESSION: &str = "mcp-session-id";
 const EVENTS: &str = "text/event-stream";
 const LONGEST_ERROR_PAGE: usize = 300;
+/// A proxy may hold back a stream's headers until its first event.
+const STREAM_PATIENCE: Duration = Duration::from_secs(10);
 
 type Error = StreamableHttpError<Failure>;
 type Events = BoxStream<'static, Result<Sse, sse_stream::Error>>;
@@ -47,6 +54,8 @@ pub(super) struct Http {
     pub most_bytes: usize,
     pub inbox: Arc<Inbox>,
     pub has_streamed: Arc<AtomicBool>,
+    /// Until when calls wait for a new session's stream. `None` once the server has answered the request for it.
+    pub stream_due: watch::Sender<Option<Instant>>,
 }
 
 impl Http {
@@ -110,6 +119,12 @@ impl Http {
         }
     }
 
+    /// A server may ask a call's questions on the session's stream, and drops them if that is not open yet.
+    async fn wait_for_stream(&self) {
+        let Some(due) = *self.stream_due.borrow() else { return };
+        drop(timeout_at(due, self.stream_due.subscribe().wait_for(Option::is_none)).await);
+    }
+
     /// rmcp begins a new session, and the server behind it may be a new version.
     fn session_expired(&self) -> Error {
         self.inbox.note_change(SourceChange::Tools);
@@ -131,16 +146,23 @@ impl StreamableHttpClient for Http {
         let mut headers = self.headers(session.as_deref(), protocol);
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        let mut id = None;
+        let (mut id, mut method) = (None, "");
         if let ClientJsonRpcMessage::Request(request) = &message {
             headers.extend(request.request.extensions().get::<HeaderMap>().cloned().unwrap_or_default());
             id = Some(json!(request.id));
+            method = request.request.method();
+        }
+        if method == "tools/call" {
+            self.wait_for_stream().await;
         }
         let body = Bytes::from(serde_json::to_vec(&message)?);
         let response = self.send(Method::POST, headers, Some(body)).await.map_err(Error::Client)?;
 
         let status = response.status();
         let new_session = response.headers().get(SESSION).and_then(|id| id.to_str().ok()).map(str::to_owned);
+        if new_session.is_some() && method == "initialize" {
+            self.stream_due.send_replace(Some(Instant::now() + STREAM_PATIENCE));
+        }
         if status == StatusCode::ACCEPTED || (status.is_success() && id.is_none()) {
             return Ok(StreamableHttpPostResponse::Accepted);
         }
@@ -190,7 +212,9 @@ impl StreamableHttpClient for Http {
         if let Some(Ok(last_event)) = last_event.map(HeaderValue::try_from) {
             headers.insert("last-event-id", last_event);
         }
-        let response = self.send(Method::GET, headers, None).await.map_err(Error::Client)?;
+        let response = self.send(Method::GET, headers, None).await;
+        self.stream_due.send_replace(None);
+        let response = response.map_err(Error::Client)?;
         match response.status() {
             StatusCode::OK if is_event_stream(&response) => {
                 self.has_streamed.store(true, Relaxed);

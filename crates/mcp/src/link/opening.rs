@@ -13,7 +13,7 @@ use rmcp::{
     },
 };
 use sidelight_children::{Child, Ending, Program};
-use tokio::{task::JoinHandle, time::timeout};
+use tokio::{sync::watch, task::JoinHandle, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::{Inbox, Link, http::Http, inbox::Client, stdio::Lines};
@@ -110,6 +110,7 @@ impl<'a> Opener<'a> {
                     oauth: oauth.clone(),
                     inbox: inbox.clone(),
                     has_streamed: Arc::default(),
+                    stream_due: watch::Sender::new(None),
                     most_bytes,
                 };
                 let mut retries = ExponentialBackoff::default();

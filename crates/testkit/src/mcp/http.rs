@@ -1,6 +1,6 @@
 //! Streamable HTTP, with the checks that real servers make.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use axum::{
     Json, Router,
@@ -12,7 +12,10 @@ use axum::{
 };
 use futures::stream;
 use serde_json::{Value, json};
-use tokio::sync::mpsc::{self, UnboundedReceiver};
+use tokio::{
+    sync::mpsc::{self, UnboundedReceiver},
+    time::timeout,
+};
 
 use super::{OnDiscover, Options, issuer, request::Origin, server::Server};
 
@@ -106,6 +109,9 @@ async fn post(
     } else {
         session(&server, &headers)?
     };
+    if message["method"] == "tools/call" {
+        server.called.send_replace(true);
+    }
     let session_header = (message["method"] == "initialize").then(|| [(SESSION, session.clone())]);
     let (out, outgoing) = mpsc::unbounded_channel();
     let headers = headers.iter().map(|(name, value)| (name.as_str(), value.to_str().ok())).collect();
@@ -119,6 +125,11 @@ async fn post(
 
 async fn get(State(server): State<Arc<Server>>, headers: HeaderMap) -> Result<Response, Refusal> {
     session(&server, &headers)?;
+    if server.options.late_stream {
+        let after_call =
+            timeout(Duration::from_secs(2), server.called.subscribe().wait_for(|&called| called)).await.is_ok();
+        server.report(json!({"event": "streaming", "afterCall": after_call}));
+    }
     let (out, outgoing) = mpsc::unbounded_channel();
     server.listen(out, None);
     Ok(events(outgoing))

@@ -35,6 +35,8 @@ pub(super) struct Server {
     pub gates: watch::Sender<HashSet<String>>,
     /// By session and request id.
     cancellers: Mutex<HashMap<(String, String), oneshot::Sender<()>>>,
+    /// Whether any tool has been called over HTTP.
+    pub called: watch::Sender<bool>,
     listeners: Mutex<Vec<(UnboundedSender<Value>, Option<Value>)>>,
     control: Option<UnboundedSender<Value>>,
     last_id: AtomicU64,
@@ -58,6 +60,7 @@ impl Server {
             demanded_visits: Mutex::default(),
             grants: Mutex::default(),
             cancellers: Mutex::default(),
+            called: watch::Sender::new(false),
             listeners: Mutex::default(),
             last_id: AtomicU64::default(),
         };

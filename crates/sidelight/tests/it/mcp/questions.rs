@@ -97,3 +97,12 @@ async fn run_with_nobody_to_ask_cancels_a_form_and_leaves_no_program() {
     assert!(app.results_sent()[0].contains(r#""action":"cancel""#), "{:?}", app.results_sent());
     kit.wait_for("ended", 1).await;
 }
+
+#[tokio::test]
+async fn a_call_waits_for_the_stream_on_which_its_questions_may_come() {
+    let kit = Kit::remote(&["--late-stream"]).await;
+    let app = kit.serve().await;
+    assert!(app.result_of("kit_echo", json!({"text": "heard"})).await.contains("heard"));
+    let streams = kit.wait_for("streaming", 1).await;
+    assert_eq!(streams[0]["afterCall"], false);
+}
