@@ -9,7 +9,7 @@ mod responses;
 use serde_json::Value;
 
 pub use self::{anthropic::Anthropic, chat::Chat, gemini::Gemini, ollama::Ollama, responses::Responses};
-use crate::script::{Finish, Usage};
+use crate::script::{Call, Finish, Usage};
 
 /// What is known of an answer before it starts.
 pub struct Answer {
@@ -39,7 +39,7 @@ pub trait Format: Sized + 'static {
     }
     fn text(&mut self, text: &str) -> String;
     fn reasoning(&mut self, text: &str, signature: Option<String>) -> String;
-    fn start_call(&mut self, _id: &str, _name: &str) -> String {
+    fn start_call(&mut self, _id: &str, _call: &Call) -> String {
         String::new()
     }
     fn arguments(&mut self, _fragment: &str) -> String {

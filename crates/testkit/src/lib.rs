@@ -9,7 +9,7 @@
 //! |---|---|
 //! | `{"text": "…"}` | One text delta. With `"splitAt": "g"`, the stream holds at gate `g` inside a multi-byte character |
 //! | `{"reasoning": "…"}` | One reasoning delta. `"signature"` sets the opaque field that the format has |
-//! | `{"call": {"name": "…", "arguments": {…}}}` | A tool call. `"id"` sets its id |
+//! | `{"call": {"name": "…", "arguments": {…}}}` | A tool call. `"id"` sets its id, and `"namespace"` its namespace in Responses |
 //! | `{"call": {"name": "…", "chunks": ["{\"a\":", {"gate": "g"}, "1}"]}}` | The same in raw fragments. Gemini and Ollama send a call whole, and leave out one that is not JSON |
 //! | `{"gate": "g"}` | Holds the stream until the gate is released |
 //! | `{"status": 429, "retryAfter": 1, "message": "…"}` | An HTTP error, in place of a stream |
@@ -18,7 +18,7 @@
 //! | `{"finish": "length"}` | Why the answer ends: `length`, `filter` or `unstated` |
 //! | `{"usage": {"input": 9, "output": 2, "cacheRead": 4, "cacheWrite": 1}}` | `input` includes the cached tokens. The default is 10 in and 5 out |
 //! | `{"raw": "…"}` | These bytes, as they are |
-//! | `{"when": "…"}` | Keeps the reply for a request whose body contains this text |
+//! | `{"when": "…"}` | Keeps the reply for a request whose body contains this text. With several, it must contain all |
 //!
 //! Tests in other languages run the `scripted-model` binary and use `POST /_replies` (an array of replies),
 //! `POST /_gates/{name}` and `GET /_requests`.

@@ -45,7 +45,7 @@ fn cues<F: Format>(reply: Reply, model: &str, stage: &Stage) -> Vec<Cue> {
             Step::Reasoning { reasoning, signature } => cues.push(send(format.reasoning(&reasoning, signature))),
             Step::Call { call } => {
                 let id = call.id.clone().unwrap_or_else(|| format!("{}{}", F::CALL_PREFIX, stage.next_serial()));
-                cues.push(send(format.start_call(&id, &call.name)));
+                cues.push(send(format.start_call(&id, &call)));
                 let mut arguments = String::new();
                 for chunk in call.chunks() {
                     cues.push(match chunk {

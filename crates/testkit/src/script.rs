@@ -27,6 +27,7 @@ pub enum Step {
 pub struct Call {
     pub name: String,
     pub id: Option<String>,
+    pub namespace: Option<String>,
     arguments: Option<Value>,
     chunks: Option<Vec<Chunk>>,
 }
@@ -62,8 +63,8 @@ impl Reply {
         Self(vec![Step::Text { text: "OK".into(), split_at: None }])
     }
 
-    pub fn condition(&self) -> Option<&str> {
-        self.0.iter().find_map(|step| match step {
+    pub fn conditions(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|step| match step {
             Step::When { when } => Some(when.as_str()),
             _ => None,
         })

@@ -43,8 +43,10 @@ impl Stage {
     /// A reply that was kept for this request comes before those that take any.
     pub fn take_reply(&self, request_body: &str) -> Reply {
         let mut replies = self.replies.lock();
-        let kept = replies.iter().position(|reply| reply.condition().is_some_and(|text| request_body.contains(text)));
-        let index = kept.or_else(|| replies.iter().position(|reply| reply.condition().is_none()));
+        let takes_any = |reply: &Reply| reply.conditions().next().is_none();
+        let fits = |reply: &Reply| reply.conditions().all(|text| request_body.contains(text));
+        let kept = replies.iter().position(|reply| !takes_any(reply) && fits(reply));
+        let index = kept.or_else(|| replies.iter().position(takes_any));
         index.and_then(|index| replies.remove(index)).unwrap_or_else(Reply::ok)
     }
 

@@ -6,7 +6,7 @@ export type Gate = { gate: string };
 export type Step =
   | { text: string }
   | { reasoning: string }
-  | { call: { name: string; id?: string; arguments?: unknown; chunks?: (string | Gate)[] } }
+  | { call: { name: string; namespace?: string; id?: string; arguments?: unknown; chunks?: (string | Gate)[] } }
   | Gate
   | { status: number; retryAfter?: number; message?: string }
   | { error: string }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Answer, Format, OpenCalls, check_schema_root, items, named_event, require, string};
-use crate::script::Finish;
+use crate::script::{Call, Finish};
 
 pub struct Anthropic {
     answer: Answer,
@@ -73,7 +73,8 @@ impl Format for Anthropic {
         let budget = body["thinking"]["budget_tokens"].as_u64().unwrap_or(0);
         require(max_tokens > budget, "`max_tokens` must be greater than `thinking.budget_tokens`.")?;
         let messages = items(&body["messages"]);
-        require(messages.last().is_some_and(|last| last["role"] == "user"), "The last message must be the user's.")?;
+        let last = messages.iter().rfind(|message| message["role"] != "system");
+        require(last.is_some_and(|last| last["role"] == "user"), "The last message must be the user's.")?;
         items(&body["tools"]).iter().try_for_each(|tool| check_schema_root(&tool["input_schema"]))?;
         let mut open = OpenCalls::default();
         messages.iter().try_for_each(|message| check_message(message, &mut open))?;
@@ -128,8 +129,8 @@ impl Format for Anthropic {
         opening + &self.delta(json!({"type": "thinking_delta", "thinking": text}))
     }
 
-    fn start_call(&mut self, id: &str, name: &str) -> String {
-        self.open_block(json!({"type": "tool_use", "id": id, "name": name, "input": {}}))
+    fn start_call(&mut self, id: &str, call: &Call) -> String {
+        self.open_block(json!({"type": "tool_use", "id": id, "name": call.name, "input": {}}))
     }
 
     fn arguments(&mut self, fragment: &str) -> String {

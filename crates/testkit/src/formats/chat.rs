@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Answer, Format, OpenCalls, check_schema_root, data_event, items, require, string};
-use crate::script::Finish;
+use crate::script::{Call, Finish};
 
 pub struct Chat {
     answer: Answer,
@@ -83,8 +83,8 @@ impl Format for Chat {
         self.delta(json!({"reasoning_content": text}))
     }
 
-    fn start_call(&mut self, id: &str, name: &str) -> String {
-        let function = json!({"name": name, "arguments": ""});
+    fn start_call(&mut self, id: &str, call: &Call) -> String {
+        let function = json!({"name": call.name, "arguments": ""});
         let mut call = json!({"index": self.calls, "id": id, "type": "function", "function": function});
         if let Some(signature) = self.signature.take() {
             call["extra_content"] = json!({"google": {"thought_signature": signature}});

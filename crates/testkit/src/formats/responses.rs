@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Answer, Chat, Format, OpenCalls, check_schema_root, items, named_event, require, string};
-use crate::script::Finish;
+use crate::script::{Call, Finish};
 
 pub struct Responses {
     answer: Answer,
@@ -76,12 +76,19 @@ impl Responses {
     }
 }
 
+fn check_tool(tool: &Value) -> Result<(), String> {
+    match string(&tool["type"]) {
+        "namespace" => items(&tool["tools"]).iter().try_for_each(check_tool),
+        _ => check_schema_root(&tool["parameters"]),
+    }
+}
+
 impl Format for Responses {
     fn check(body: &Value) -> Result<(), String> {
         require(body["stream"] == true, "The scripted model only streams.")?;
         require(body["previous_response_id"].is_null(), "Previous response not found.")?;
         require(body["max_output_tokens"].as_u64().is_none_or(|max| max >= 16), "max_output_tokens is below 16.")?;
-        items(&body["tools"]).iter().try_for_each(|tool| check_schema_root(&tool["parameters"]))?;
+        items(&body["tools"]).iter().try_for_each(check_tool)?;
         let input = items(&body["input"]);
         let mut open = OpenCalls::default();
         for (index, item) in input.iter().enumerate() {
@@ -141,9 +148,13 @@ impl Format for Responses {
         frames + &self.delta("reasoning_summary_text.delta", text, json!({"summary_index": 0}))
     }
 
-    fn start_call(&mut self, id: &str, name: &str) -> String {
-        let item =
-            json!({"type": "function_call", "status": "in_progress", "call_id": id, "name": name, "arguments": ""});
+    fn start_call(&mut self, id: &str, call: &Call) -> String {
+        let mut item = json!({
+            "type": "function_call", "status": "in_progress", "call_id": id, "name": call.name, "arguments": "",
+        });
+        if let Some(namespace) = &call.namespace {
+            item["namespace"] = namespace.as_str().into();
+        }
         self.open_item("fc", item)
     }
 
