@@ -1,5 +1,5 @@
 import type { Ask } from "@sidelight/client";
-import type { LucideIcon } from "lucide-react";
+import { ChevronRight, type LucideIcon } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Notice } from "../ui/Notice";
 import { useNow } from "../ui/useNow";
@@ -9,15 +9,15 @@ const COUNTDOWN_SECONDS = 120;
 
 export interface AskProps<Question> {
   ask: Ask & Question;
-  /** How many more wait behind this one. */
-  others: number;
+  /** Those that wait behind this one. */
+  others: { count: number; showNext: () => void };
 }
 
 interface AskCardProps extends AskProps<unknown> {
   /** Names the region. */
   label: string;
   icon: LucideIcon;
-  /** The host's own sentence, never a server's. */
+  /** The host's own sentence, never a server's or an agent's. */
   title: string;
   subtitle?: ReactNode;
   problem: string | undefined;
@@ -54,7 +54,17 @@ export function AskCard(props: AskCardProps): ReactNode {
         }}
       >
         <p>
-          {others > 0 && <span>{others} more waiting</span>}
+          {others.count > 0 && (
+            <button
+              type="button"
+              className="ask-next"
+              title="Show the next, and keep this one for later"
+              onClick={others.showNext}
+            >
+              {others.count} more waiting
+              <ChevronRight size={14} aria-hidden />
+            </button>
+          )}
           <Countdown until={ask.expiresAt} />
         </p>
         {actions}

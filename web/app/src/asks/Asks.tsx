@@ -1,26 +1,38 @@
 import type { Ask } from "@sidelight/client";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { Button } from "../ui/Button";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Notice } from "../ui/Notice";
 import { ApprovalCard } from "./ApprovalCard";
+import type { AskProps } from "./AskCard";
+import { LateNote } from "./LateNote";
 
+const DialogCard = lazy(() => import("./DialogCard"));
+const PermissionCard = lazy(() => import("./PermissionCard"));
 const FormCard = lazy(() => import("./FormCard"));
 const UrlCard = lazy(() => import("./UrlCard"));
 
 /** False for a newer server's kind. */
 export function canDraw(ask: Ask): boolean {
-  return ["approval", "form", "url"].includes(ask.kind);
+  return ["approval", "form", "url", "permission", "confirm", "select", "input", "editor"].includes(ask.kind);
 }
 
-/** The oldest open ask. The others wait behind it. */
+/** One open ask: the oldest, unless the person has turned to another. A new one never takes a shown one's place. */
 export function Asks({ threadId, asks }: { threadId: string | undefined; asks: Ask[] }): ReactNode {
-  const ask = asks.find(canDraw);
+  const [turnedTo, setTurnedTo] = useState<string>();
+  const drawable = asks.filter(canDraw);
+  const at = Math.max(
+    0,
+    drawable.findIndex(({ id }) => id === turnedTo),
+  );
+  const ask = drawable[at];
+  const others = { count: drawable.length - 1, showNext: () => setTurnedTo(drawable[at + 1]?.id) };
   return (
     <div className="asks">
+      <LateNote />
       {threadId && ask ? (
         <ErrorBoundary key={ask.id} fallback={<Undrawn />}>
-          <Suspense>{draw(threadId, ask, asks.length - 1)}</Suspense>
+          <Suspense>{draw(threadId, ask, others)}</Suspense>
         </ErrorBoundary>
       ) : (
         asks.length > 0 && <Undrawn />
@@ -29,7 +41,7 @@ export function Asks({ threadId, asks }: { threadId: string | undefined; asks: A
   );
 }
 
-function draw(threadId: string, ask: Ask, others: number): ReactNode {
+function draw(threadId: string, ask: Ask, others: AskProps<unknown>["others"]): ReactNode {
   switch (ask.kind) {
     case "approval":
       return <ApprovalCard threadId={threadId} ask={ask} others={others} />;
@@ -37,6 +49,13 @@ function draw(threadId: string, ask: Ask, others: number): ReactNode {
       return <FormCard ask={ask} others={others} />;
     case "url":
       return <UrlCard ask={ask} others={others} />;
+    case "permission":
+      return <PermissionCard threadId={threadId} ask={ask} others={others} />;
+    case "confirm":
+    case "select":
+    case "input":
+    case "editor":
+      return <DialogCard ask={ask} others={others} />;
   }
 }
 

@@ -55,11 +55,16 @@ export function boundsOf({ control, least, most }: SchemaField): string | undefi
   return `${control === "choices" ? "Choose" : "Enter"} ${range}`;
 }
 
-function defaultText({ control, choices, default: value }: SchemaField): string {
-  if (control === "boolean") return String(value === true);
+function defaultText(field: SchemaField): string {
+  return field.control === "boolean" ? String(field.default === true) : textFor(field, field.default);
+}
+
+/** As much of a value as the field's control can show. */
+export function textFor({ control, choices }: SchemaField, value: JsonValue | undefined): string {
   if (value === undefined) return "";
   const offered = choices.map((choice) => choice.value);
   switch (control) {
+    case "boolean":
     case "choice":
       return offered.includes(value) ? JSON.stringify(value) : "";
     case "choices":

@@ -7,8 +7,11 @@ export interface Fields {
   texts: FieldTexts;
   problems: ReadonlyMap<string, string>;
   edit: (name: string, text: string) => void;
-  /** The values; or undefined, and then the fields show their problems and the first takes the focus. */
-  read: (form: HTMLFormElement) => JsonObject | undefined;
+  /**
+   * The values of all fields, or of `only` some. If there are problems it gives undefined, the fields show them, and
+   * the first takes the focus.
+   */
+  read: (form: HTMLFormElement, only?: SchemaField[]) => JsonObject | undefined;
 }
 
 export function useFields(fields: SchemaField[], initial: FieldTexts = new Map()): Fields {
@@ -20,8 +23,8 @@ export function useFields(fields: SchemaField[], initial: FieldTexts = new Map()
     setProblems((old) => new Map([...old].filter(([other]) => other !== name)));
   }
 
-  function read(form: HTMLFormElement): JsonObject | undefined {
-    const parsed = parseForm(fields, texts);
+  function read(form: HTMLFormElement, only = fields): JsonObject | undefined {
+    const parsed = parseForm(only, texts);
     setProblems(parsed.problems);
     if (parsed.problems.size === 0) return parsed.values;
     requestAnimationFrame(() => form.querySelector<HTMLElement>("[aria-invalid]")?.focus());

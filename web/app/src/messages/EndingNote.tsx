@@ -26,7 +26,7 @@ export function EndingNote({ threadId, message, ending, prompt }: EndingNoteProp
       </p>
     );
   }
-  const question = message.role === "assistant" && prompt?.role === "user" ? textOf(prompt) : "";
+  const question = message.role === "assistant" && !message.guest && prompt?.role === "user" ? textOf(prompt) : "";
   const askAgain = question && (
     <Button size="sm" icon={RotateCw} onClick={() => send(threadId, question)}>
       Ask again

@@ -1,7 +1,10 @@
 import type { Message, Part, Usage } from "@sidelight/client";
-import { memo, type ReactNode, useState } from "react";
+import { Plug } from "lucide-react";
+import { lazy, memo, type ReactNode, Suspense, useMemo, useState } from "react";
 import { formatCompact, formatCount, formatMoment } from "../format";
 import { Markdown } from "../markdown/Markdown";
+import { PartHome } from "../parts/home";
+import { RichParts } from "../parts/RichParts";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
@@ -12,6 +15,8 @@ import "./messages.css";
 import { ReasoningRow } from "./ReasoningRow";
 import { textOf } from "./text";
 import { ToolCall } from "./ToolCall";
+
+const Plan = lazy(() => import("../parts/Plan"));
 
 const LONG_TEXT_CHARS = 1_500;
 
@@ -24,28 +29,34 @@ interface MessageViewProps {
 }
 
 export const MessageView = memo(function MessageView({ threadId, message, latest, prompt }: MessageViewProps) {
-  const typed = message.role === "user" && message.parts.every((part) => part.kind === "text");
-  const byHand = message.role === "user" && !typed;
+  const { id, open, createdAt, guest } = message;
+  const yours = message.role === "user" && guest === undefined;
+  const typed = yours && message.parts.every((part) => part.kind === "text");
+  const byHand = yours && !typed;
+  const home = useMemo(() => ({ id, open, createdAt }), [id, open, createdAt]);
   return (
     <article
       className={`message ${typed ? "message-user" : "message-agent"}`}
-      aria-label={message.role === "user" ? "You" : "Agent"}
+      aria-label={yours ? "You" : (guest ?? "Agent")}
       aria-busy={message.open}
       data-latest={latest && !typed}
     >
       {byHand && <p className="message-caption">You ran a tool by hand</p>}
+      {guest !== undefined && <GuestCaption name={guest} />}
       {typed ? (
         <UserText text={textOf(message)} />
       ) : (
         <ViewAuthor value={byHand ? "you" : "the agent"}>
-          {message.parts.map((part, index) => (
-            <PartView
-              key={part.kind === "tool" ? part.id : index}
-              threadId={threadId}
-              part={part}
-              streaming={message.open && index === message.parts.length - 1}
-            />
-          ))}
+          <PartHome value={home}>
+            {message.parts.map((part, index) => (
+              <PartView
+                key={part.kind === "tool" ? part.id : index}
+                threadId={threadId}
+                part={part}
+                streaming={message.open && index === message.parts.length - 1}
+              />
+            ))}
+          </PartHome>
         </ViewAuthor>
       )}
       {message.ending && <EndingNote threadId={threadId} message={message} ending={message.ending} prompt={prompt} />}
@@ -55,6 +66,15 @@ export const MessageView = memo(function MessageView({ threadId, message, latest
     </article>
   );
 });
+
+function GuestCaption({ name }: { name: string }): ReactNode {
+  return (
+    <p className="message-caption message-guest">
+      <Plug size={14} aria-hidden />
+      <bdi className="truncate">{name}</bdi> <span className="badge">Outside MCP client</span>
+    </p>
+  );
+}
 
 export function UserText({ text }: { text: string }): ReactNode {
   const [whole, setWhole] = useState(false);
@@ -102,6 +122,16 @@ function drawPart({ threadId, part, streaming }: PartViewProps): ReactNode {
       return <ToolCall threadId={threadId} part={part} />;
     case "notice":
       return <Notice>{part.text}</Notice>;
+    case "rich":
+      return <RichParts threadId={threadId} parts={part.parts} fallback={part.text} />;
+    case "plan":
+      return (
+        part.entries.length > 0 && (
+          <Suspense>
+            <Plan entries={part.entries} />
+          </Suspense>
+        )
+      );
     default:
       // A newer server's part.
       return null;
@@ -115,7 +145,7 @@ function Activity({ message }: { message: Message }): ReactNode {
 
 function Actions({ message }: { message: Message }): ReactNode {
   const usage = message.ending?.usage;
-  const hasText = message.parts.some((part) => part.kind === "text");
+  const hasText = message.parts.some((part) => part.kind === "text" || part.kind === "rich");
   const time = new Date(message.createdAt);
   return (
     <div className="message-actions">

@@ -1,13 +1,17 @@
-import type { CallState, ToolPart } from "@sidelight/client";
+import type { CallState, OwnCall, ToolPart } from "@sidelight/client";
 import { Ban, CircleAlert, CircleHelp, CircleSlash, Hand, type LucideIcon, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatDuration } from "../format";
+import { DiffCounts } from "../parts/DiffCounts";
 import { useSession } from "../session/session";
 import { useSourceName } from "../tools/catalogue";
 import { Disclosure } from "../ui/Disclosure";
 import { Spinner } from "../ui/Spinner";
 import { useNow } from "../ui/useNow";
 import { ViewCard } from "../views/ViewCard";
+import { builtInName } from "./builtInName";
+import { categoryOf } from "./categories";
+import { OwnDetails } from "./OwnDetails";
 import { ToolDetails } from "./ToolDetails";
 import { ToolProgress } from "./ToolProgress";
 
@@ -29,23 +33,32 @@ export function ToolCall({ threadId, part }: { threadId: string; part: ToolPart 
   return (
     <>
       <Disclosure className={`tool-row tool-${part.state}`} summary={<Summary part={part} />}>
-        <ToolDetails threadId={threadId} part={part} />
+        {part.own ? (
+          <OwnDetails threadId={threadId} part={part} own={part.own} />
+        ) : (
+          <ToolDetails threadId={threadId} part={part} />
+        )}
       </Disclosure>
-      {views && (part.name === "show_view" || part.view) && <ViewCard key={part.id} threadId={threadId} part={part} />}
+      {views && ((part.name === "show_view" && !part.own) || part.view) && (
+        <ViewCard key={part.id} threadId={threadId} part={part} />
+      )}
     </>
   );
 }
 
 function Summary({ part }: { part: ToolPart }): ReactNode {
-  const { label, icon: Icon } = STATES[part.state] ?? { label: part.state, icon: Wrench };
-  const [, source, name = part.name] = /^([^.]+)\.(.+)$/.exec(part.tool ?? "") ?? [];
-  const sourceName = useSourceName(source) ?? part.view?.app?.sourceName ?? source;
+  const { label, icon } = STATES[part.state] ?? { label: part.state, icon: Wrench };
+  const Icon = part.own && part.state === "done" ? categoryOf(part.own.category).icon : icon;
   const progress = part.state === "running" ? part.progress : undefined;
   return (
     <>
       <span className="row-icon">{Icon ? <Icon size={14} aria-hidden /> : <Spinner />}</span>
-      {sourceName && <span className="tool-source truncate">{sourceName}</span>}{" "}
-      <span className="tool-name truncate">{name}</span>{" "}
+      {part.own ? <OwnName own={part.own} name={part.name} /> : <Name part={part} />}{" "}
+      {part.edit && (
+        <span className="badge" title="The arguments were changed on approval">
+          Edited
+        </span>
+      )}{" "}
       <span className="tool-state">{progress ? <ToolProgress progress={progress} /> : label}</span>{" "}
       {part.startedAt !== undefined && (
         <span className="tool-time">
@@ -53,6 +66,32 @@ function Summary({ part }: { part: ToolPart }): ReactNode {
           {part.endedAt !== undefined && formatDuration(part.endedAt - part.startedAt)}
         </span>
       )}
+    </>
+  );
+}
+
+function Name({ part }: { part: ToolPart }): ReactNode {
+  const [, source, name = part.name] = /^([^.]+)\.(.+)$/.exec(part.tool ?? "") ?? [];
+  const sourceName = useSourceName(source) ?? part.view?.app?.sourceName ?? source;
+  const friendly = builtInName(part);
+  return (
+    <>
+      {sourceName && !friendly && <span className="tool-source truncate">{sourceName}</span>}{" "}
+      <span className="tool-name truncate">{friendly ?? name}</span>
+    </>
+  );
+}
+
+function OwnName({ own, name }: { own: OwnCall; name: string }): ReactNode {
+  const diffs = own.content.filter((part) => part.kind === "diff");
+  const total = (side: "added" | "removed"): number => diffs.reduce((sum, diff) => sum + diff[side], 0);
+  const title = own.title || name;
+  return (
+    <>
+      <span className="tool-name truncate" title={title}>
+        {title}
+      </span>{" "}
+      {diffs.length > 0 && <DiffCounts added={total("added")} removed={total("removed")} />}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { CallRecord, ResultSummary, ToolPart } from "@sidelight/client";
+import type { CallRecord, Edit, ResultSummary, ToolPart } from "@sidelight/client";
 import { lazy, type ReactNode, Suspense, useCallback, useState } from "react";
 import { api } from "../api";
 import { formatBytes, formatMoment } from "../format";
@@ -17,13 +17,14 @@ export function ToolDetails({ threadId, part }: { threadId: string; part: ToolPa
   return (
     <div className="tool-details">
       <div>
-        <p className="tool-heading">Arguments</p>
+        <p className="tool-heading">{part.edit ? "Arguments, as changed on approval" : "Arguments"}</p>
         {part.partialArguments ? (
           <Verbatim>{part.partialArguments}</Verbatim>
         ) : (
           <ArgumentList threadId={threadId} values={part.arguments} stored={part.storedArguments} />
         )}
       </div>
+      {part.edit && <Proposed threadId={threadId} edit={part.edit} />}
       {part.result && (
         <div>
           <p className="tool-heading">Result</p>
@@ -35,7 +36,22 @@ export function ToolDetails({ threadId, part }: { threadId: string; part: ToolPa
   );
 }
 
-function Result({ threadId, result }: { threadId: string; result: ResultSummary }): ReactNode {
+/** What stood in the changed arguments before. */
+function Proposed({ threadId, edit: { proposed, changed } }: { threadId: string; edit: Edit }): ReactNode {
+  const before = Object.entries(proposed.arguments).filter(([name]) => changed.includes(name));
+  const added = changed.filter((name) => !Object.hasOwn(proposed.arguments, name));
+  return (
+    <div>
+      <p className="tool-heading">What the agent had proposed</p>
+      {before.length > 0 && (
+        <ArgumentList threadId={threadId} values={Object.fromEntries(before)} stored={proposed.storedArguments} />
+      )}
+      {added.length > 0 && <p className="tool-note">No value for {added.join(", ")}.</p>}
+    </div>
+  );
+}
+
+export function Result({ threadId, result }: { threadId: string; result: ResultSummary }): ReactNode {
   const [whole, setWhole] = useState(false);
   if (result.full && (whole || result.full.bytes <= EAGER_BYTES)) {
     return (

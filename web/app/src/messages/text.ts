@@ -1,6 +1,8 @@
 import type { Message } from "@sidelight/client";
 
-/** The text parts, as paragraphs. */
+/** The text parts, and the text that stands for rich ones, as paragraphs. */
 export function textOf(message: Message): string {
-  return message.parts.flatMap((part) => (part.kind === "text" ? [part.text] : [])).join("\n\n");
+  return message.parts
+    .flatMap((part) => ((part.kind === "text" || part.kind === "rich") && part.text ? [part.text] : []))
+    .join("\n\n");
 }

@@ -7,7 +7,7 @@ const ACTIVE_INTERVAL_MS = 2_000;
 
 export const connection = new Connection({
   baseUrl: document.baseURI,
-  capabilities: ["surfaces"],
+  capabilities: ["surfaces", "dialogs"],
   // A 401 leads to the sign-in page. Any other failure is already shown as "reconnecting".
   onRefused: () => void loadSession().catch(() => undefined),
 });
