@@ -1,9 +1,10 @@
+import type { AgentInfo } from "@sidelight/client";
 import { ChevronDown, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { navigate } from "../router";
 import { Button } from "../ui/Button";
 import { Menu, type MenuItem } from "../ui/Menu";
-import { agentDetail, findAgent, useAgents } from "./agents";
+import { agentDetail, findAgent, isCodingAgent, useAgents } from "./agents";
 
 interface AgentPickerProps {
   agentId: string | undefined;
@@ -13,16 +14,19 @@ interface AgentPickerProps {
 export function AgentPicker({ agentId, onPick }: AgentPickerProps): ReactNode {
   const list = useAgents();
   const name = findAgent(list, agentId)?.name ?? "Choose an agent";
-  const items: MenuItem[] = list.agents.map((agent) => ({
+  const grouped = list.agents.some(isCodingAgent);
+  const sorted = list.agents.toSorted((left, right) => groupOf(left).localeCompare(groupOf(right)));
+  const items: MenuItem[] = (grouped ? sorted : list.agents).map((agent) => ({
     id: `agent:${agent.id}`,
     label: agent.name,
-    detail: agentDetail(agent),
+    detail: isCodingAgent(agent) ? agent.model : agentDetail(agent),
+    group: grouped ? groupOf(agent) : undefined,
     checked: agent.id === agentId,
     onSelect: () => onPick(agent.id),
   }));
   items.push({
     id: "add",
-    label: "Add a model",
+    label: "Add an agent",
     icon: Plus,
     separated: items.length > 0,
     onSelect: () => navigate("setup"),
@@ -40,4 +44,9 @@ export function AgentPicker({ agentId, onPick }: AgentPickerProps): ReactNode {
       )}
     />
   );
+}
+
+function groupOf(agent: AgentInfo): string {
+  if (isCodingAgent(agent)) return "Coding agents";
+  return agent.model === undefined ? "Other agents" : "Model APIs";
 }

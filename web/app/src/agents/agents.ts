@@ -23,7 +23,12 @@ export function defaultAgent(list: AgentList): AgentInfo | undefined {
   return findAgent(list, list.defaultAgent) ?? list.agents[0];
 }
 
+export function isCodingAgent(agent: AgentInfo): boolean {
+  return agent.kind === "acp";
+}
+
 /** What to say of an agent besides its name. */
 export function agentDetail(agent: AgentInfo): string {
-  return [...new Set([agent.model, agent.kind])].filter((word) => word && word !== agent.name).join(" · ");
+  const kind = isCodingAgent(agent) ? "Coding agent" : agent.kind;
+  return [...new Set([agent.model, kind])].filter((word) => word && word !== agent.name).join(" · ");
 }

@@ -1,6 +1,10 @@
+import type { AgentInfo } from "@sidelight/client";
 import { ArrowUp, Square } from "lucide-react";
-import { type KeyboardEvent, memo, useEffect, useId, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, memo, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { AgentPicker } from "../agents/AgentPicker";
+import { carryOut } from "../commands/carryOut";
+import { CommandLine, CommandMenu } from "../commands/CommandMenu";
+import { useCommandMenu } from "../commands/useCommandMenu";
 import { formatCount } from "../format";
 import { useSession } from "../session/session";
 import { IconButton } from "../ui/IconButton";
@@ -16,8 +20,8 @@ const touchScreen = matchMedia("(pointer: coarse)");
 
 interface ComposerProps {
   threadId: string | undefined;
-  agentId: string | undefined;
-  canSend: boolean;
+  /** Undefined if there is none to send to. */
+  agent: AgentInfo | undefined;
   /** A turn is under way. */
   busy: boolean;
   onPickAgent: (agentId: string) => void;
@@ -25,23 +29,23 @@ interface ComposerProps {
 }
 
 /** The only reader of the draft, so typing renders nothing else. */
-export const Composer = memo(function Composer({
-  threadId,
-  agentId,
-  canSend,
-  busy,
-  onPickAgent,
-  onStop,
-}: ComposerProps) {
+export const Composer = memo(function Composer({ threadId, agent, busy, onPickAgent, onStop }: ComposerProps) {
   const draft = draftOf(threadId ?? NEW_THREAD);
   const { text, problem } = useStore(draft);
   const focusRequest = useStore(focusRequests);
   const limit = useSession().limits.messageChars;
   const box = useRef<HTMLTextAreaElement>(null);
   const problemId = useId();
+  const hintId = useId();
+  const [focused, setFocused] = useState(false);
+  const menu = useCommandMenu({ threadId, agent, text, focused });
+  const { named } = menu;
+  const hinted = menu.shown ? undefined : named?.command;
   const excess = excessOver(limit, text);
   const hasText = text.trim() !== "";
-  const sendable = canSend && hasText && excess === 0;
+  const needsAgent = !named || named.command.source === "agent";
+  const sendable = (agent !== undefined || !needsAgent) && hasText && excess === 0;
+  const describedBy = [(excess > 0 || problem) && problemId, hinted && hintId].filter(Boolean).join(" ");
 
   useEffect(() => {
     // On a touch screen the focus raises a keyboard over half of the thread.
@@ -54,12 +58,17 @@ export const Composer = memo(function Composer({
 
   function submit(): void {
     if (!sendable) return;
+    box.current?.focus();
+    if (named) return void carryOut(named.command, named.args, threadId);
     draft.set({ text: "" });
     send(threadId ?? NEW_THREAD, text);
-    box.current?.focus();
   }
 
-  function submitOnEnter(event: KeyboardEvent): void {
+  function onKeyDown(event: KeyboardEvent): void {
+    menu.onKeyDown(event);
+    // The focus may be in the menu, which is about to close.
+    if (event.defaultPrevented) return box.current?.focus();
+    if (event.target instanceof HTMLButtonElement) return;
     if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
     event.preventDefault();
     submit();
@@ -77,21 +86,35 @@ export const Composer = memo(function Composer({
         </div>
       )}
       <div className="composer">
-        <textarea
-          ref={box}
-          aria-label="Message"
-          aria-invalid={excess > 0}
-          aria-describedby={excess > 0 || problem ? problemId : undefined}
-          placeholder={busy ? "Queue a follow-up" : "Ask anything"}
-          enterKeyHint="send"
-          dir="auto"
-          rows={1}
-          value={text}
-          onChange={(event) => draft.set({ text: event.target.value })}
-          onKeyDown={submitOnEnter}
-        />
+        <div
+          onFocus={() => setFocused(true)}
+          onBlur={(event) => setFocused(event.currentTarget.contains(event.relatedTarget))}
+          onKeyDown={onKeyDown}
+        >
+          {menu.shown && <CommandMenu menu={menu} agentName={agent?.name} onRetry={() => box.current?.focus()} />}
+          <textarea
+            ref={box}
+            aria-label="Message"
+            aria-invalid={excess > 0}
+            aria-describedby={describedBy || undefined}
+            aria-autocomplete="list"
+            aria-controls={menu.listbox.active && menu.listbox.id}
+            aria-activedescendant={menu.listbox.activeId}
+            placeholder={busy ? "Queue a follow-up" : "Ask anything, or type / for commands"}
+            enterKeyHint="send"
+            dir="auto"
+            rows={1}
+            value={text}
+            onChange={(event) => draft.set({ text: event.target.value })}
+          />
+        </div>
+        {hinted && (
+          <p id={hintId} className="command-hint">
+            <CommandLine command={hinted} />
+          </p>
+        )}
         <div className="composer-bar">
-          <AgentPicker agentId={agentId} onPick={onPickAgent} />
+          <AgentPicker agentId={agent?.id} onPick={onPickAgent} />
           <ToolButtons threadId={threadId} />
           <span className="composer-gap" />
           {busy && (

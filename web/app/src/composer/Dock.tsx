@@ -1,5 +1,6 @@
 import type { Thread } from "@sidelight/client";
 import { type ReactNode, useCallback } from "react";
+import { AgentBar } from "../agents/AgentBar";
 import { defaultAgent, findAgent, pickedAgent, useAgents } from "../agents/agents";
 import { MissingAgent } from "../agents/MissingAgent";
 import { api } from "../api";
@@ -22,14 +23,16 @@ export function Dock({ threadId, thread }: DockProps): ReactNode {
   const list = useAgents();
   const picked = findAgent(list, useStore(pickedAgent));
   const agentId = thread?.agent ?? (threadId ? undefined : picked?.id) ?? defaultAgent(list)?.id;
-  const agentMissing = !findAgent(list, agentId);
-  // Not by `status`: a thread also waits for an app's ask, which belongs to no turn.
+  const agent = findAgent(list, agentId);
+  // Until the thread has come, its agent is a guess.
+  const loading = threadId !== undefined && !thread;
+  // Not by `status`: a thread also waits for an app's ask or a standing dialog, which belong to no turn.
   const busy = thread?.messages.findLast((message) => message.open) !== undefined;
   const asks = thread?.asks ?? [];
 
   const stop = useCallback(() => threadId && toastOnFailure(api.interrupt(threadId)), [threadId]);
   const pick = useCallback(
-    (agent: string) => (threadId ? toastOnFailure(api.updateThread(threadId, { agent })) : pickedAgent.set(agent)),
+    (id: string) => (threadId ? toastOnFailure(api.updateThread(threadId, { agent: id })) : pickedAgent.set(id)),
     [threadId],
   );
   useUnconsumedEscape(() => busy && !asks.some(canDraw) && stop());
@@ -38,15 +41,17 @@ export function Dock({ threadId, thread }: DockProps): ReactNode {
     <div className="dock column">
       <Asks threadId={threadId} asks={asks} />
       {thread && thread.queued.length > 0 && <Queue threadId={thread.id} messages={thread.queued} />}
-      {agentMissing && <MissingAgent agentId={agentId} onPick={pick} />}
-      <Composer
-        threadId={threadId}
-        agentId={agentId}
-        canSend={!agentMissing}
-        busy={busy}
-        onPickAgent={pick}
-        onStop={stop}
-      />
+      {!agent && <MissingAgent agentId={agentId} onPick={pick} />}
+      <Composer threadId={threadId} agent={agent} busy={busy} onPickAgent={pick} onStop={stop} />
+      {agent && !loading && (
+        <AgentBar
+          agent={agent}
+          threadId={threadId}
+          folder={thread?.folder}
+          begun={Boolean(thread?.messages.length)}
+          busy={busy}
+        />
+      )}
     </div>
   );
 }

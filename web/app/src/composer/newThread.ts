@@ -1,6 +1,7 @@
-// The composer holds an agent, switches and a draft before there is a thread to hold them.
+// The composer holds an agent, a folder, switches and a draft before there is a thread to hold them.
 
-import { agents, findAgent, pickedAgent } from "../agents/agents";
+import { agents, defaultAgent, findAgent, pickedAgent } from "../agents/agents";
+import { pickedFolders } from "../agents/folders";
 import { isOpen, navigate, threadPath } from "../router";
 import { copyEarlySwitches, forgetEarlySwitches } from "../switches/switches";
 import { createThread, deleteThread } from "../thread/threads";
@@ -8,7 +9,8 @@ import { draftOf, NEW_THREAD } from "./draft";
 
 /** It fails sooner than start a thread with tools that the person switched off. */
 export async function createComposedThread(): Promise<string> {
-  const threadId = await createThread(findAgent(agents.get(), pickedAgent.get())?.id);
+  const agent = findAgent(agents.get(), pickedAgent.get()) ?? defaultAgent(agents.get());
+  const threadId = await createThread(agent?.id, agent?.folders && pickedFolders.get().get(agent.id));
   try {
     await copyEarlySwitches(threadId);
   } catch (error) {

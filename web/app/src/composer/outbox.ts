@@ -23,6 +23,8 @@ const lastFailed = new Map<string, Outgoing>();
 /** One at a time, so that messages arrive in the order they were written. */
 let deliveries = Promise.resolve();
 
+let opening: Promise<string> | undefined;
+
 /** Shows the message at once. If it cannot be delivered, its text returns to the composer. */
 export function send(threadId: string, text: string): void {
   const failed = lastFailed.get(threadId);
@@ -65,10 +67,21 @@ async function deliver(clientId: string): Promise<void> {
   }
 }
 
-async function openNewThread(): Promise<void> {
+/** Turns the new-thread page into a thread. All who ask meanwhile get the same one. */
+export function openNewThread(): Promise<string> {
+  return (opening ??= moveToNewThread().finally(() => (opening = undefined)));
+}
+
+/** The thread that the new-thread page is turning into, if it is. */
+export async function openingThread(): Promise<string | undefined> {
+  return opening?.catch(() => undefined);
+}
+
+async function moveToNewThread(): Promise<string> {
   const threadId = await createComposedThread();
   outbox.update((all) => all.map((entry) => (entry.threadId === NEW_THREAD ? { ...entry, threadId } : entry)));
   moveComposerTo(threadId);
+  return threadId;
 }
 
 /** Later messages to the same thread return too: sent without the first, they would be out of order. */

@@ -16,24 +16,25 @@ import { Spinner } from "../ui/Spinner";
 import { useAction } from "../ui/useAction";
 import { useSourceList } from "../ui/useSourceList";
 import "./prompts.css";
+import { type BegunPrompt, promptText } from "./promptText";
 
 const prompts = new SourceList(() => api.prompts(), connection, ["state", "prompts"]);
 
 interface PromptDialogProps {
   threadId: string | undefined;
+  begun?: BegunPrompt;
   onClose: () => void;
 }
 
 /** A prompt becomes a draft, which the person reads and sends. */
-export default function PromptDialog({ threadId, onClose }: PromptDialogProps): ReactNode {
+export default function PromptDialog({ threadId, begun, onClose }: PromptDialogProps): ReactNode {
   const load = useSourceList(prompts);
-  const [chosen, setChosen] = useState<PromptInfo>();
+  const [chosen, setChosen] = useState(begun?.prompt);
   const { busy, problem, run, clear } = useAction();
 
-  function draft({ source, name }: PromptInfo, values: Record<string, string>): void {
+  function draft(prompt: PromptInfo, values: Record<string, string>): void {
     run(async () => {
-      const { text } = await api.promptText({ source, name, arguments: values });
-      if (text.trim() === "") throw new Error("The server gave this prompt no text.");
+      const text = await promptText(prompt, values);
       onClose();
       draftMessage(threadId ?? NEW_THREAD, text);
     });
@@ -50,7 +51,13 @@ export default function PromptDialog({ threadId, onClose }: PromptDialogProps): 
   if (chosen && chosen.arguments.length > 0) {
     return (
       <Dialog title={chosen.title} kind="list" onClose={onClose}>
-        <PromptForm prompt={chosen} busy={busy} onBack={() => choose(undefined)} onSubmit={draft}>
+        <PromptForm
+          prompt={chosen}
+          initial={chosen === begun?.prompt ? begun.values : {}}
+          busy={busy}
+          onBack={() => choose(undefined)}
+          onSubmit={draft}
+        >
           {failure}
         </PromptForm>
       </Dialog>
@@ -105,16 +112,18 @@ function Chooser({ prompts, loading, onChoose }: ChooserProps): ReactNode {
 
 interface PromptFormProps {
   prompt: PromptInfo;
+  initial: Record<string, string>;
   busy: boolean;
   onBack: () => void;
   onSubmit: (prompt: PromptInfo, values: Record<string, string>) => void;
   children: ReactNode;
 }
 
-function PromptForm({ prompt, busy, onBack, onSubmit, children }: PromptFormProps): ReactNode {
+function PromptForm({ prompt, initial, busy, onBack, onSubmit, children }: PromptFormProps): ReactNode {
   const properties = prompt.arguments.map(({ name, description }) => [name, { type: "string", description }] as const);
   const required = prompt.arguments.filter((argument) => argument.required).map(({ name }) => name);
-  const form = useFields(fieldsOf({ properties: Object.fromEntries(properties), required }) ?? []);
+  const fields = fieldsOf({ properties: Object.fromEntries(properties), required }) ?? [];
+  const form = useFields(fields, new Map(Object.entries(initial)));
   return (
     <form
       ref={focusFirstField}

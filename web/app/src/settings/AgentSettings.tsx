@@ -4,9 +4,12 @@ import { type ReactNode, useState } from "react";
 import { agentDetail, loadAgents, useAgents } from "../agents/agents";
 import { api } from "../api";
 import { navigate } from "../router";
+import { CodingAgents } from "../setup/CodingAgents";
 import { Row, Section } from "../shell/Section";
 import { Button } from "../ui/Button";
 import ConfirmDialog from "../ui/ConfirmDialog";
+import { Disclosure } from "../ui/Disclosure";
+import "./settings.css";
 
 const ORIGINS: Record<AgentOrigin, string> = {
   configured: "from the configuration file",
@@ -25,7 +28,7 @@ export function AgentSettings(): ReactNode {
 
   return (
     <Section title="Agents" action={add}>
-      {agents.length === 0 && <Row title="No agents yet" detail="Add a model to start chatting." />}
+      {agents.length === 0 && <Row title="No agents yet" detail="Add a model or a coding agent to start chatting." />}
       {agents.map((agent) => (
         <Row
           key={agent.id}
@@ -43,6 +46,9 @@ export function AgentSettings(): ReactNode {
           )}
         </Row>
       ))}
+      <Disclosure className="agent-help" summary="How to add a coding agent">
+        <CodingAgents />
+      </Disclosure>
       {removing && (
         <ConfirmDialog
           title="Remove this agent?"

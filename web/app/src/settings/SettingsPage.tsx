@@ -11,6 +11,7 @@ import { toastOnFailure } from "../ui/toast";
 import { AgentSettings } from "./AgentSettings";
 import { AllowanceSettings } from "./AllowanceSettings";
 import { SendingSettings } from "./SendingSettings";
+import { TokenSettings } from "./TokenSettings";
 
 const THEMES: Choice<ThemeChoice>[] = [
   { value: "system", label: "System", icon: Monitor },
@@ -38,6 +39,7 @@ export default function SettingsPage(): ReactNode {
       <AgentSettings />
       <AllowanceSettings />
       <SendingSettings />
+      <TokenSettings />
       <Section title="This browser">
         <Row title="Signed in" detail={`Sidelight ${version} at ${location.host}`}>
           <Button size="sm" icon={LogOut} onClick={() => toastOnFailure(signOut())}>

@@ -6,6 +6,7 @@ import { Link } from "../ui/Link";
 import { Segmented } from "../ui/Segmented";
 import { Snippet } from "../ui/Snippet";
 import { AgentForm } from "./AgentForm";
+import { CodingAgents } from "./CodingAgents";
 import { configurationFor, PROVIDERS } from "./providers";
 import "./setup.css";
 
@@ -17,8 +18,8 @@ export default function SetupPage(): ReactNode {
 
   return (
     <DocumentPage
-      title={first ? "Connect a model" : "Add a model"}
-      lead={`${first ? "Sidelight found no model to talk to. " : ""}Give it an API key, or the address of a model that you run.`}
+      title={first ? "Connect a model" : "Add an agent"}
+      lead={`${first ? "Sidelight found no model to talk to. " : ""}Give it an API key or the address of a model that you run, or install a coding agent.`}
     >
       <div className="card setup">
         <Segmented label="Provider" choices={PROVIDERS} value={kind} onChange={setKind} />
@@ -39,6 +40,12 @@ export default function SetupPage(): ReactNode {
           )}
         </p>
         <Snippet>{configurationFor(provider)}</Snippet>
+      </section>
+      <section className="document-section">
+        <header>
+          <h2>Or use a coding agent</h2>
+        </header>
+        <CodingAgents />
       </section>
       {first && (
         <p className="setup-text">

@@ -25,7 +25,7 @@ function draw(dialog: OpenDialog): ReactNode {
     case "switches":
       return <SwitchesDialog threadId={dialog.threadId} onClose={closeDialog} />;
     case "prompts":
-      return <PromptDialog threadId={dialog.threadId} onClose={closeDialog} />;
+      return <PromptDialog threadId={dialog.threadId} begun={dialog.begun} onClose={closeDialog} />;
     case "rename":
       return <RenameDialog threadId={dialog.threadId} title={dialog.title} onClose={closeDialog} />;
     case "delete":

@@ -1,20 +1,20 @@
 import type { ReactNode } from "react";
 
-export function Section({
-  title,
-  action,
-  children,
-}: {
+interface SectionProps {
   title: string;
+  lead?: string;
   action?: ReactNode;
   children: ReactNode;
-}): ReactNode {
+}
+
+export function Section({ title, lead, action, children }: SectionProps): ReactNode {
   return (
     <section className="document-section" aria-label={title}>
       <header>
         <h2>{title}</h2>
         {action}
       </header>
+      {lead && <p className="section-lead">{lead}</p>}
       <div className="card">{children}</div>
     </section>
   );

@@ -1,8 +1,10 @@
 import { Store } from "@sidelight/client";
+import type { BegunPrompt } from "../prompts/promptText";
 
 export type OpenDialog =
   | { kind: "search" }
-  | { kind: "runTool" | "switches" | "prompts"; threadId: string | undefined }
+  | { kind: "runTool" | "switches"; threadId: string | undefined }
+  | { kind: "prompts"; threadId: string | undefined; begun?: BegunPrompt }
   | { kind: "rename" | "delete"; threadId: string; title: string };
 
 /** Dialogs live at the root, so that one outlasts the menu or row that opened it. */

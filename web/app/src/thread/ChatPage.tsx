@@ -11,6 +11,7 @@ import { Loading, Placeholder } from "../ui/Placeholder";
 import { useStore } from "../ui/useStore";
 import { Greeting, Suggestions } from "./Greeting";
 import "./thread.css";
+import { ThreadFolder } from "./ThreadFolder";
 import { ThreadMenu } from "./ThreadMenu";
 import { liveThread, startNewThread, titleOf } from "./threads";
 import { Transcript } from "./Transcript";
@@ -34,6 +35,9 @@ export function ChatPage({ threadId }: { threadId: string | undefined }): ReactN
     <>
       <PageHeader title={thread ? titleOf(thread) : loading ? "Thread" : "New thread"} titleHidden={!thread}>
         {thread && <ThreadMenu threadId={thread.id} title={titleOf(thread)} label="Thread options" />}
+        {thread && thread.messages.length > 0 && (
+          <ThreadFolder threadId={thread.id} agentId={thread.agent} folder={thread.folder} />
+        )}
       </PageHeader>
       <div className="chat" data-blank={blank}>
         {loading && <Loading>Loading the thread…</Loading>}

@@ -19,8 +19,8 @@ export function liveThread(id: string, initial?: Thread): LiveThread {
   return live;
 }
 
-export async function createThread(agent: string | undefined): Promise<string> {
-  const thread = await api.createThread({ agent });
+export async function createThread(agent: string | undefined, folder?: string): Promise<string> {
+  const thread = await api.createThread({ agent, folder });
   return liveThread(thread.id, thread).id;
 }
 

@@ -8,12 +8,14 @@ interface DialogProps {
   title: string;
   /** A `palette` sits high on the page and has no visible title. A `list` fits the window, and its list scrolls. */
   kind?: "narrow" | "wide" | "list" | "palette";
+  /** A stray press outside it does not close it, because what it shows would be lost. */
+  guarded?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Open while mounted. Import it only from code that loads lazily. */
-export function Dialog({ title, kind = "narrow", onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, kind = "narrow", guarded = false, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(() => document.activeElement);
 
   function returnFocus(event: Event): void {
@@ -30,6 +32,7 @@ export function Dialog({ title, kind = "narrow", onClose, children }: DialogProp
             className={`dialog dialog-${kind}`}
             aria-describedby={undefined}
             onCloseAutoFocus={returnFocus}
+            onInteractOutside={(event) => guarded && event.preventDefault()}
           >
             <Primitive.Title className={kind === "palette" ? "visually-hidden" : "dialog-title"}>
               {title}

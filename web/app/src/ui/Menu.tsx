@@ -12,6 +12,10 @@ export interface MenuItem {
   icon?: LucideIcon;
   /** Set on every item of a list of choices. */
   checked?: boolean;
+  /** It is checked by itself, and not as one of a list. */
+  toggle?: boolean;
+  /** The heading over this item and its neighbours of the same group. */
+  group?: string;
   danger?: boolean;
   /** Draws a line above the item. */
   separated?: boolean;

@@ -37,27 +37,60 @@ export default function MenuPopup({ items, label, align, button, onClose }: Menu
           onCloseAutoFocus={(event) => event.preventDefault()}
           onInteractOutside={(event) => button.current?.contains(event.target as Node) && event.preventDefault()}
         >
-          {items.map((item) => (
-            <Fragment key={item.id}>
-              {item.separated && <Dropdown.Separator className="menu-separator" />}
-              <Dropdown.Item
-                className="menu-item"
-                role={item.checked === undefined ? "menuitem" : "menuitemradio"}
-                aria-checked={item.checked}
-                data-danger={item.danger}
-                onSelect={() => choose(item)}
-              >
-                {item.icon && <item.icon size={16} aria-hidden />}
-                <span className="menu-item-text">
-                  <span className="truncate">{item.label}</span>
-                  {item.detail && <small className="truncate">{item.detail}</small>}
-                </span>
-                {item.checked && <Check className="menu-check" size={16} aria-hidden />}
-              </Dropdown.Item>
+          {runsOf(items).map((run, index) => (
+            <Fragment key={run[0].id}>
+              {index > 0 && <Dropdown.Separator className="menu-separator" />}
+              <Dropdown.Group aria-label={run[0].group}>
+                {run[0].group && (
+                  <div className="menu-heading truncate" aria-hidden>
+                    {run[0].group}
+                  </div>
+                )}
+                {run.map((item) => (
+                  <Item key={item.id} item={item} onSelect={() => choose(item)} />
+                ))}
+              </Dropdown.Group>
             </Fragment>
           ))}
         </Dropdown.Content>
       </Dropdown.Portal>
     </Dropdown.Root>
   );
+}
+
+function Item({ item, onSelect }: { item: MenuItem; onSelect: () => void }): ReactNode {
+  const checkableRole = item.toggle ? "menuitemcheckbox" : "menuitemradio";
+  return (
+    <Dropdown.Item
+      className="menu-item"
+      role={item.checked === undefined ? "menuitem" : checkableRole}
+      aria-checked={item.checked}
+      data-danger={item.danger}
+      onSelect={onSelect}
+    >
+      {item.icon && <item.icon size={16} aria-hidden />}
+      <span className="menu-item-text">
+        <span className="truncate">{item.label}</span>
+        {item.detail && <small title={item.detail}>{item.detail}</small>}
+      </span>
+      {item.toggle ? (
+        <span className="switch" data-on={item.checked} />
+      ) : (
+        item.checked && <Check className="menu-check" size={16} aria-hidden />
+      )}
+    </Dropdown.Item>
+  );
+}
+
+type Run = [MenuItem, ...MenuItem[]];
+
+/** The items between one line and the next. */
+function runsOf(items: MenuItem[]): Run[] {
+  const runs: Run[] = [];
+  for (const item of items) {
+    const last = runs.at(-1);
+    if (last && !item.separated && last[0].group === item.group) last.push(item);
+    else runs.push([item]);
+  }
+  return runs;
 }

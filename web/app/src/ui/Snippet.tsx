@@ -2,12 +2,17 @@ import type { ReactNode } from "react";
 import { CopyButton } from "./CopyButton";
 import { Verbatim } from "./Verbatim";
 
-/** Lines for the configuration file. */
-export function Snippet({ children }: { children: string }): ReactNode {
+interface SnippetProps {
+  copyLabel?: string;
+  children: string;
+}
+
+/** Lines to be copied, such as those for the configuration file. */
+export function Snippet({ copyLabel = "Copy configuration", children }: SnippetProps): ReactNode {
   return (
     <div className="snippet">
       <Verbatim>{children}</Verbatim>
-      <CopyButton label="Copy configuration" getText={() => children} />
+      <CopyButton label={copyLabel} getText={() => children} />
     </div>
   );
 }
