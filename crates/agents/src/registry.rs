@@ -114,7 +114,10 @@ impl Registry {
             known: self.kinds().into_iter().map(str::to_owned).collect(),
         })?;
         let agent = factory.build(id, settings, origin)?;
-        let info = AgentInfo { id: id.into(), name: agent.name(), kind: kind.into(), model: agent.model(), origin };
+        let folders: Vec<String> = agent.folders().iter().map(|folder| folder.to_string_lossy().into_owned()).collect();
+        let folders = Some(folders).filter(|folders| !folders.is_empty());
+        let info =
+            AgentInfo { id: id.into(), name: agent.name(), kind: kind.into(), model: agent.model(), origin, folders };
         let mut roster = self.roster.write();
         if roster.find(id).is_some() {
             return Err(RegistryError::DuplicateId(id.to_owned()));
@@ -136,6 +139,12 @@ impl Registry {
         roster.find(id).ok_or_else(|| RegistryError::UnknownId(id.to_owned()))?;
         roster.chosen_default = Some(id.to_owned());
         Ok(())
+    }
+
+    /// Returns once every agent's processes have ended. Their threads must have closed.
+    pub async fn stopped(&self) {
+        let agents: Vec<_> = self.roster.read().agents.iter().map(|(_, agent)| agent.clone()).collect();
+        futures::future::join_all(agents.iter().map(|agent| agent.stopped())).await;
     }
 
     /// The default is the one that was set, or else the first added.

@@ -84,7 +84,7 @@ impl<'a> Settings<'a> {
         Ok(self.read("headers", "a table of HTTP header names and their text", table)?.unwrap_or_default())
     }
 
-    fn read<T>(
+    pub fn read<T>(
         self,
         key: &str,
         expected: &str,

@@ -6,9 +6,9 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use sidelight_protocol::{Approval, ApprovalAnswer, AskOutcome, Basis, CallState, Question, Switches};
+use sidelight_protocol::{Approval, ApprovalAnswer, AskOutcome, Basis, CallState, JsonObject, Question, Switches};
 use sidelight_store::patiently;
-use sidelight_threads::{Call, Caller, Result};
+use sidelight_threads::{Call, Caller, Result, editable_schema};
 
 use crate::{Gateway, access::APP_CALLS_OFF, catalogue::Tool, policy::Rule};
 
@@ -107,10 +107,14 @@ impl Gateway {
             requester,
             can_remember,
             covers_source,
+            editable: self.editable(tool, call),
             arguments: call.shown_arguments().clone(),
         };
         let settlement = call.ask(Question::Approval(approval)).await?;
         let refusal = refusal(settlement.outcome);
+        if let Some(edited) = settlement.edited(call.arguments()) {
+            call.take_edit(edited, &tool.definition.by_handle).await?;
+        }
         let Some(answer) = settlement.answer else {
             return Ok(Verdict { refusal, ..Verdict::allow(Basis::Asked) });
         };
@@ -120,6 +124,12 @@ impl Gateway {
             patiently(|| self.store.put_allowance(call.owner(), &tool.real_name, &hash)).await?;
         }
         Ok(Verdict { basis: Basis::Asked, decided_by: Some(answer.by), refusal })
+    }
+
+    /// An app could not be told that something else ran than what it asked for.
+    fn editable(&self, tool: &Tool, call: &Call) -> Option<JsonObject> {
+        let keys = [&self.policy.editable(&tool.real_name), &tool.definition.editable, call.editable()].concat();
+        editable_schema(&tool.definition.input_schema, &keys).filter(|_| !matches!(call.caller(), Caller::App(_)))
     }
 }
 

@@ -32,6 +32,8 @@ pub struct ToolDefinition {
     pub entrypoints: Vec<Entrypoint>,
     /// The host wrote it, and all that it does is ask the person. An approval would ask twice.
     pub asks_itself: bool,
+    /// Arguments that a person may change as they approve a call.
+    pub editable: Vec<String>,
     original: Option<Arc<JsonObject>>,
 }
 
@@ -55,6 +57,7 @@ impl ToolDefinition {
             app_uri: None,
             entrypoints: Vec::new(),
             asks_itself: false,
+            editable: Vec::new(),
             original: None,
         }
     }
@@ -69,6 +72,11 @@ impl ToolDefinition {
 
     pub fn by_handle(mut self, argument: &str) -> Self {
         self.by_handle.push(argument.to_owned());
+        self
+    }
+
+    pub fn editable(mut self, argument: &str) -> Self {
+        self.editable.push(argument.to_owned());
         self
     }
 
@@ -113,6 +121,7 @@ impl ToolDefinition {
             for_apps,
             entrypoints: entrypoints.filter_map(|entry| Entrypoint::deserialize(&entry["type"]).ok()).collect(),
             app_uri,
+            editable: Vec::deserialize(&meta["sidelight/editable"]).unwrap_or_default(),
             original: Some(Arc::new(original.clone())),
             ..Self::new(name, clip(title, 200), text(&tool["description"]).unwrap_or_default(), schema.into())
         })

@@ -4,7 +4,7 @@ use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use async_trait::async_trait;
 use futures::FutureExt;
-use sidelight_protocol::{CallState, JsonObject, Limits, ToolPart, ToolResult};
+use sidelight_protocol::{Basis, CallState, JsonObject, Limits, ToolPart, ToolResult};
 use sidelight_store::Store;
 use sidelight_threads::{Call, CallOutcome, Resolved, Result, Scope, ToolSpec, Tools, clip};
 
@@ -143,7 +143,13 @@ impl Tools for Gateway {
             verdict.refusal =
                 Some((CallState::Cancelled, "Not run: the tool changed or went away while its approval was open."));
         }
-        call.decide(&tool.real_name, verdict.basis, verdict.decided_by, verdict.refusal.is_none()).await?;
+        // Each changed value was checked alone. A rule may span several.
+        let unfit = (verdict.basis == Basis::Asked).then(|| tool.validate(call.arguments()).err()).flatten();
+        let will_run = verdict.refusal.is_none() && unfit.is_none();
+        call.decide(&tool.real_name, verdict.basis, verdict.decided_by, will_run).await?;
+        if let Some(why) = unfit {
+            return refuse(CallState::Failed, &format!("Not run: the user's changes do not fit. {why}"));
+        }
         if let Some((state, words)) = verdict.refusal {
             return refuse(state, words);
         }

@@ -4,10 +4,13 @@
 
 mod access;
 mod catalogue;
+mod conversing;
 mod decide;
 mod definition;
 mod fence;
 mod gateway;
+mod lending;
+mod loans;
 mod lookups;
 mod names;
 mod own_tools;
@@ -15,9 +18,12 @@ mod policy;
 mod source;
 mod telling;
 
+pub use conversing::Conversing;
 pub use definition::ToolDefinition;
 pub use fence::fence;
 pub use gateway::Gateway;
+pub use lending::{Borrower, Lease, Lender, SERVER_NAME, new_token};
+pub use loans::{LateResult, Loans, WAIT_FOR_CALL};
 pub use lookups::every_page;
 pub use policy::{Policy, PolicyError};
 pub use source::{

@@ -16,27 +16,43 @@ pub struct PolicyError {
     reason: String,
 }
 
-/// The rules, strongest first.
 #[derive(Clone, Debug, Default)]
-pub struct Policy(Vec<(GlobMatcher, Rule)>);
+pub struct Policy {
+    /// Strongest first.
+    rules: Vec<(GlobMatcher, Rule)>,
+    editable: Vec<(GlobMatcher, Vec<String>)>,
+}
 
 impl Policy {
     pub fn new(allow: &[String], ask: &[String], deny: &[String]) -> Result<Self, PolicyError> {
         let mut rules = Vec::new();
         for (patterns, rule) in [(deny, Rule::Deny), (ask, Rule::Ask), (allow, Rule::Allow)] {
             for pattern in patterns {
-                let glob = GlobBuilder::new(pattern.trim()).literal_separator(false).build();
-                let glob =
-                    glob.map_err(|error| PolicyError { pattern: pattern.clone(), reason: error.kind().to_string() })?;
-                rules.push((glob.compile_matcher(), rule));
+                rules.push((matcher(pattern)?, rule));
             }
         }
-        Ok(Self(rules))
+        Ok(Self { rules, editable: Vec::new() })
+    }
+
+    /// Lets a person change these arguments of the matching tools as they approve a call.
+    pub fn let_edit(&mut self, pattern: &str, arguments: Vec<String>) -> Result<(), PolicyError> {
+        self.editable.push((matcher(pattern)?, arguments));
+        Ok(())
     }
 
     pub(crate) fn rule(&self, tool: &str) -> Option<Rule> {
-        self.0.iter().find(|(glob, _)| glob.is_match(tool)).map(|(_, rule)| *rule)
+        self.rules.iter().find(|(glob, _)| glob.is_match(tool)).map(|(_, rule)| *rule)
     }
+
+    pub(crate) fn editable(&self, tool: &str) -> Vec<String> {
+        self.editable.iter().filter(|(glob, _)| glob.is_match(tool)).flat_map(|(_, keys)| keys.clone()).collect()
+    }
+}
+
+fn matcher(pattern: &str) -> Result<GlobMatcher, PolicyError> {
+    let glob = GlobBuilder::new(pattern.trim()).literal_separator(false).build();
+    let glob = glob.map_err(|error| PolicyError { pattern: pattern.to_owned(), reason: error.kind().to_string() })?;
+    Ok(glob.compile_matcher())
 }
 
 #[cfg(test)]

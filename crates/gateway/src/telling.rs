@@ -48,6 +48,9 @@ pub(crate) fn for_model(call: &ToolPart, result: ToolResult, most_chars: usize) 
     if foreign.is_some() {
         text.push_str(&call.view.as_ref().map(app_note).unwrap_or_default());
     }
+    if let Some(edit) = &call.edit {
+        text.push_str(&format!("\n[{}]", edit.note));
+    }
     let mut images = Vec::new();
     for content in result.content.into_iter().map(Content::plain) {
         let Content::Image { mime_type, data } = &content else { continue };

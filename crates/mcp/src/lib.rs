@@ -1,8 +1,9 @@
-//! Connections to MCP servers, and a tool source served as one. All use of `rmcp` is here.
+//! Connections to MCP servers, and the gateway or a tool source served as one. All use of `rmcp` is here.
 
 mod added;
 mod call;
 mod connection;
+mod endpoint;
 mod failure;
 mod link;
 mod mask;
@@ -13,6 +14,7 @@ mod serve;
 mod source;
 mod spec;
 
+pub use endpoint::serve_http;
 pub use oauth::SignInReturn;
 pub use pool::{Host, Pool, PoolError};
 pub use serve::serve_stdio;

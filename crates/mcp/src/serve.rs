@@ -117,7 +117,7 @@ impl<Run: Fn(&str, &JsonObject) -> ToolResult + Send + Sync + 'static> ServerHan
 }
 
 /// Between two types of the same JSON.
-fn convert<T: DeserializeOwned>(value: impl Serialize) -> Result<T, ErrorData> {
+pub(crate) fn convert<T: DeserializeOwned>(value: impl Serialize) -> Result<T, ErrorData> {
     let converted = serde_json::to_value(value).and_then(serde_json::from_value);
     converted.map_err(|error| ErrorData::internal_error(error.to_string(), None))
 }

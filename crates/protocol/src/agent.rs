@@ -7,6 +7,10 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub model: Option<String>,
         pub origin: AgentOrigin,
+        /// For an agent that works in a folder: those that a thread can choose, with the usual one first. A thread
+        /// can also choose any folder inside them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub folders: Option<Vec<String>>,
     }
 
     pub struct AgentList {
@@ -25,6 +29,11 @@ wire! {
         pub api_key: Option<String>,
     }
 
+    pub struct FolderList {
+        /// Whole paths, sorted. Hidden folders are left out.
+        pub folders: Vec<String>,
+    }
+
     pub struct ModelList {
         /// The suggested model comes first.
         pub models: Vec<String>,
@@ -37,7 +46,7 @@ wire_enum! {
     pub enum AgentOrigin {
         /// From the configuration file.
         Configured,
-        /// From a key variable or a local Ollama.
+        /// From a key variable, a local Ollama or a program on `PATH`.
         Found,
         /// From the set-up page. Only these can be removed through the API.
         Added,

@@ -1,4 +1,4 @@
-use crate::{Arguments, JsonObject, Timestamp};
+use crate::{Arguments, Dialog, JsonObject, Permission, Timestamp};
 
 wire! {
     /// Something that waits for a person.
@@ -9,6 +9,9 @@ wire! {
         /// The app whose call waits. Such an ask belongs to no turn.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub view_id: Option<String>,
+        /// True if it outlasts its turn and a restart. If what asked has gone by then, the answer starts a new turn.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub standing: Option<bool>,
         #[serde(flatten)]
         pub question: Question,
     }
@@ -30,6 +33,10 @@ wire! {
         /// The name of a source, if the answer stands for all that its apps call in this thread.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub covers_source: Option<String>,
+        /// A JSON Schema of an object, whose properties are the arguments that the answer's `patch` may change.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[schema(value_type = Option<Object>)]
+        pub editable: Option<JsonObject>,
         #[serde(flatten)]
         pub arguments: Arguments,
     }
@@ -39,7 +46,7 @@ wire! {
         /// With `allow`: stop asking for this tool.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub remember: Option<bool>,
-        /// Changes to the arguments that the approval offers as editable. Other keys are dropped.
+        /// Changes to the arguments that the approval offers as editable. Null removes one. Other keys are dropped.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[schema(value_type = Option<Object>)]
         pub patch: Option<JsonObject>,
@@ -47,8 +54,9 @@ wire! {
 
     /// A source asks the person to fill in a form.
     pub struct FormQuestion {
-        pub call_id: String,
-        /// The name of the source.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub call_id: Option<String>,
+        /// The name of the source or the agent.
         pub requester: String,
         /// The source writes it.
         pub message: String,
@@ -59,8 +67,9 @@ wire! {
 
     /// A source asks the person to open a page.
     pub struct UrlQuestion {
-        pub call_id: String,
-        /// The name of the source.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub call_id: Option<String>,
+        /// The name of the source or the agent.
         pub requester: String,
         pub message: String,
         /// Always http or https.
@@ -90,6 +99,11 @@ wire_enum! {
         Approval(Approval),
         Form(FormQuestion),
         Url(UrlQuestion),
+        Permission(Permission),
+        Confirm(Dialog),
+        Select(Dialog),
+        Input(Dialog),
+        Editor(Dialog),
     }
 
     #[derive(Copy, Eq)]
@@ -120,11 +134,27 @@ wire_enum! {
 }
 
 impl Question {
-    pub fn call_id(&self) -> &str {
+    pub fn call_id(&self) -> Option<&str> {
         match self {
-            Self::Approval(Approval { call_id, .. })
-            | Self::Form(FormQuestion { call_id, .. })
-            | Self::Url(UrlQuestion { call_id, .. }) => call_id,
+            Self::Approval(Approval { call_id, .. }) => Some(call_id),
+            Self::Form(FormQuestion { call_id, .. })
+            | Self::Url(UrlQuestion { call_id, .. })
+            | Self::Permission(Permission { call_id, .. }) => call_id.as_deref(),
+            _ => self.dialog()?.call_id.as_deref(),
         }
+    }
+
+    pub fn dialog(&self) -> Option<&Dialog> {
+        match self {
+            Self::Confirm(dialog) | Self::Select(dialog) | Self::Input(dialog) | Self::Editor(dialog) => Some(dialog),
+            _ => None,
+        }
+    }
+}
+
+impl Ask {
+    /// Whether it ends when the turn that is running does.
+    pub fn ends_with_turn(&self) -> bool {
+        self.view_id.is_none() && self.standing != Some(true)
     }
 }

@@ -17,6 +17,9 @@ wire_enum! {
         Snapshot { thread: Box<Thread> },
         #[serde(rename = "thread.updated")]
         ThreadUpdated { title: String, agent: Option<String> },
+        /// The thread has another working folder.
+        #[serde(rename = "thread.moved")]
+        ThreadMoved { folder: Option<String> },
         #[serde(rename = "message.queued")]
         MessageQueued { message: Message },
         #[serde(rename = "message.withdrawn", rename_all = "camelCase")]
@@ -35,13 +38,16 @@ wire_enum! {
         /// Extends a tool part's `partialArguments`.
         #[serde(rename = "arguments.delta", rename_all = "camelCase")]
         ArgumentsDelta { message_id: String, call_id: String, text: String },
-        /// Replaces the part at `index`, or adds one at the end.
+        /// Replaces the part at `index`, or adds one at the end. A `rich` part can change after its message has ended.
         #[serde(rename = "part.set", rename_all = "camelCase")]
         PartSet { message_id: String, index: usize, part: Part },
         #[serde(rename = "turn.retrying")]
         TurnRetrying { retry: Retry },
         #[serde(rename = "ask.opened")]
         AskOpened { ask: Box<Ask> },
+        /// Stands for the `ask.opened` of a dialog, on a socket that did not declare `dialogs`.
+        #[serde(rename = "ask.withheld")]
+        AskWithheld,
         #[serde(rename = "ask.closed", rename_all = "camelCase")]
         AskClosed { ask_id: String, outcome: AskOutcome },
         #[serde(rename = "message.ended", rename_all = "camelCase")]

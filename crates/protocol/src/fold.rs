@@ -11,6 +11,7 @@ impl Thread {
                 self.title.clone_from(title);
                 self.agent.clone_from(agent);
             }
+            Change::ThreadMoved { folder } => self.folder.clone_from(folder),
             Change::MessageQueued { message } => self.queued.push(message.clone()),
             Change::MessageWithdrawn { message_id } => self.queued.retain(|queued| queued.id != *message_id),
             Change::MessageAdded { message } => self.add(message),
@@ -48,6 +49,7 @@ impl Thread {
                 self.asks.push((**ask).clone());
                 self.status = ThreadStatus::Waiting;
             }
+            Change::AskWithheld => {}
             Change::AskClosed { ask_id, .. } => {
                 self.asks.retain(|ask| ask.id != *ask_id);
                 self.settle_status();

@@ -1,4 +1,4 @@
-use crate::{Problem, Timestamp, ToolPart};
+use crate::{Block, PlanEntry, Problem, Timestamp, ToolPart};
 
 wire! {
     /// What a person sent, or all that an agent did in one turn. A tool run by hand is a `user` message with one tool part.
@@ -13,7 +13,10 @@ wire! {
         pub client_id: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub agent: Option<String>,
-        /// How the turn that wrote it ended.
+        /// The name of the MCP client whose calls it holds. Such a message belongs to no turn of an agent.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub guest: Option<String>,
+        /// How the turn that wrote it ended. Absent on what an agent posted between turns.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub ending: Option<Ending>,
     }
@@ -64,6 +67,9 @@ wire_enum! {
         Tool(Box<ToolPart>),
         /// A remark for the person about the turn itself. Models are not shown it.
         Notice { text: String },
+        Rich(Box<Block>),
+        /// What the agent means to do. A message has at most one, which changes in place.
+        Plan { entries: Vec<PlanEntry> },
     }
 
     #[derive(Copy, Eq)]

@@ -1,11 +1,14 @@
 //! The WebSocket at `/api/socket`: one per tab, JSON text frames.
 
-use crate::{AppOutcome, Event, JsonObject, Problem, Progress, Seq, SourceChange, SurfaceReport, ThreadSummary};
+use crate::{AppOutcome, Ask, Event, JsonObject, Problem, Progress, Seq, SourceChange, SurfaceReport, ThreadSummary};
 
 pub const SOCKET_VERSION: u32 = 1;
 
 /// The capability of a tab that shows surfaces and answers [`TabRequest`]s.
 pub const SURFACES_CAPABILITY: &str = "surfaces";
+
+/// The capability of a client that draws the asks `confirm`, `select`, `input` and `editor`. No other is sent them.
+pub const DIALOGS_CAPABILITY: &str = "dialogs";
 
 wire_enum! {
     #[serde(tag = "type")]
@@ -54,6 +57,12 @@ wire_enum! {
         /// A request, or an answer to an app's approval, changed the thread's switches: fetch them again.
         #[serde(rename_all = "camelCase")]
         SwitchesChanged { thread_id: String },
+        /// The commands or controls of the thread's agent changed: fetch them again.
+        #[serde(rename_all = "camelCase")]
+        AgentChanged { thread_id: String },
+        /// The dialogs that are open as a subscription begins, if there are any. They are also in the thread itself.
+        #[serde(rename_all = "camelCase")]
+        Dialogs { thread_id: String, asks: Vec<Ask> },
         /// The thread list, agents or settings changed in some other way: fetch them again.
         Refresh,
         #[serde(rename_all = "camelCase")]

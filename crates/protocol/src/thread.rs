@@ -9,6 +9,9 @@ wire! {
         /// Null until the thread has an agent. It may name one that is no longer configured.
         #[ts(optional = false)]
         pub agent: Option<String>,
+        /// The working folder that was chosen for its agent.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub folder: Option<String>,
         pub seq: Seq,
         pub status: ThreadStatus,
         /// Oldest first.
@@ -52,11 +55,15 @@ wire! {
     pub struct NewThread {
         pub agent: Option<String>,
         pub app_id: Option<String>,
+        /// One of the agent's `folders`, or a folder inside one.
+        pub folder: Option<String>,
     }
 
     pub struct ThreadPatch {
         pub title: Option<String>,
         pub agent: Option<String>,
+        /// The agent starts a new session there, and is told the thread so far.
+        pub folder: Option<String>,
     }
 }
 

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::{JsonObject, Timestamp, ViewRef};
+use crate::{JsonObject, RichPart, Timestamp, ViewRef};
 
 wire! {
     /// One tool call in a message.
@@ -34,6 +34,31 @@ wire! {
         /// The last that the tool said of its work, while it runs.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub progress: Option<Progress>,
+        /// Present if the agent ran a tool of its own, which did not pass the gateway.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub own: Option<OwnCall>,
+        /// Present if the person changed arguments as they approved. `arguments` are then those that ran.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub edit: Option<Edit>,
+    }
+
+    /// What an agent says of a call that it runs itself.
+    #[derive(Default)]
+    pub struct OwnCall {
+        pub title: String,
+        /// `read`, `edit`, `delete`, `move`, `search`, `execute`, `think`, `fetch`, `switch_mode` or `other`.
+        pub category: String,
+        /// Its diffs, its output and the files that it touches.
+        pub content: Vec<RichPart>,
+    }
+
+    pub struct Edit {
+        /// The arguments as the agent wrote them.
+        pub proposed: Arguments,
+        /// The keys that the person changed.
+        pub changed: Vec<String>,
+        /// What the model is told of it.
+        pub note: String,
     }
 
     #[derive(Default)]

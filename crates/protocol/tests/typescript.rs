@@ -35,6 +35,8 @@ fn generated_types_are_current() {
     visit!(Frame FrameRequest MessageAccepted ModelList NewAgent NewCall NewMessage NewThread Question ServerFrame);
     visit!(Session SettingsPatch SignIn ThreadList ThreadPatch ToolList ToolPart ToolResult);
     visit!(ActionAnswer Chart ConnectionList NewConnection PromptList PromptRequest PromptText SignInStart Switches);
+    visit!(AgentControls CommandList DialogAnswer FolderList McpTokenList MintedMcpToken NewMcpToken OptionChange);
+    visit!(PermissionAnswer);
     let declarations = all.by_name.into_values().collect::<Vec<_>>().join("\n");
     let expected = format!("// Made from crates/protocol by scripts/generate. Do not edit.\n\n{declarations}");
 

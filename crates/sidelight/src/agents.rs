@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use anyhow::{anyhow, bail};
 use serde::{Deserialize, Serialize};
-use sidelight_agents::Registry;
+use sidelight_agents::{Found, Registry, find_coding_agents};
 use sidelight_protocol::{AgentInfo, AgentOrigin, JsonObject};
 use sidelight_store::{SealingKey, Store, new_id};
+use sidelight_threads::{Agents, OWNER};
 
-use crate::{Environment, auth::OWNER, config::nearest};
+use crate::{
+    Environment,
+    config::{Finding, nearest},
+};
 
 const SECRET_KIND: &str = "agent";
 const RANDOM_ID_CHARS: usize = 6;
@@ -32,14 +36,16 @@ impl AgentBook {
         store: Store,
         key: SealingKey,
         default: Option<&str>,
+        finding: &Finding,
         environment: &Environment,
     ) -> anyhow::Result<Self> {
-        if registry.list().agents.is_empty() {
-            for found in sidelight_agents::discover(environment).await {
-                if let Err(error) = registry.add(&found.id, &found.kind, &found.settings, AgentOrigin::Found) {
-                    tracing::warn!(%error, agent = found.id, "skipping an agent that was found");
-                }
+        let add_found = |found: Found| {
+            if let Err(error) = registry.add(&found.id, &found.kind, &found.settings, AgentOrigin::Found) {
+                tracing::warn!(%error, agent = found.id, "skipping an agent that was found");
             }
+        };
+        if finding.is_on && registry.list().agents.is_empty() {
+            sidelight_agents::discover(environment).await.into_iter().for_each(add_found);
         }
         for (id, text) in store.secrets(&key, OWNER, SECRET_KIND).await? {
             let add = || -> anyhow::Result<AgentInfo> {
@@ -48,6 +54,13 @@ impl AgentBook {
             };
             if let Err(error) = add() {
                 tracing::warn!(%error, agent = id, "skipping an agent from the set-up page; add it again");
+            }
+        }
+        // Last, so that one which can run commands is the default only where there is no other.
+        for mut found in find_coding_agents(environment, &finding.taken) {
+            if finding.is_on && registry.get(&found.id).is_none() {
+                found.settings.insert("folders".into(), serde_json::json!(finding.folders));
+                add_found(found);
             }
         }
         if let Some(default) = default

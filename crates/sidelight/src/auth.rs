@@ -8,10 +8,8 @@ use rand::RngExt;
 use serde::{Serialize, de::DeserializeOwned};
 use sha2::Sha256;
 use sidelight_store::{Result, Store, hash, now};
+use sidelight_threads::OWNER;
 use subtle::ConstantTimeEq;
-
-/// The one person on a server with no other sign-in.
-pub(crate) const OWNER: &str = "owner";
 
 pub(crate) const SESSION_LIFETIME: Duration = Duration::from_secs(90 * 24 * 60 * 60);
 

@@ -11,11 +11,12 @@ use std::{
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
 use directories::ProjectDirs;
+use sidelight_agents::{AcpFactory, BRIDGE_COMMAND};
 use sidelight_protocol::Limits;
 use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
-use crate::{Environment, Extensions, Server, ServerOptions, config::Config, http, mcp_list, run};
+use crate::{Environment, Extensions, Server, ServerOptions, bridge, config::Config, http, mcp_list, run};
 
 const CONFIG_FILE: &str = "sidelight.toml";
 
@@ -43,6 +44,9 @@ enum Command {
     /// Work with MCP servers
     #[command(subcommand)]
     Mcp(McpCommand),
+    /// Started by a coding agent that takes MCP servers only on standard input and output
+    #[command(name = BRIDGE_COMMAND, hide = true)]
+    Bridge,
 }
 
 #[derive(Subcommand)]
@@ -96,11 +100,13 @@ pub fn main(extensions: Extensions) -> ExitCode {
                 run::run(request, places.into_options(SocketAddr::from(([127, 0, 0, 1], 0)))?, extensions).await
             }
             Command::Mcp(McpCommand::List(file)) => {
-                let config = Config::load(file.path().as_deref(), &environment(), &extensions.registry()?)?;
+                let config =
+                    Config::load(file.path().as_deref(), &environment(), &extensions.registry(AcpFactory::default())?)?;
                 mcp_list::print(&config.mcp)?;
                 Ok(ExitCode::SUCCESS)
             }
             Command::Mcp(McpCommand::Charts) => serve_charts().await,
+            Command::Bridge => bridge::run(&environment()).await,
         }
     };
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {

@@ -4,6 +4,7 @@
 
 mod agents;
 mod auth;
+mod bridge;
 mod cli;
 mod config;
 mod data_dir;

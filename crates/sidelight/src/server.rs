@@ -4,19 +4,19 @@ use std::{fs::File, io::ErrorKind, net::SocketAddr, path::PathBuf, sync::Arc, ti
 
 use anyhow::{Context, anyhow, bail};
 use axum::serve::ListenerExt;
-use sidelight_agents::{AgentFactory, Registry};
-use sidelight_gateway::{Gateway, SourceChanges, SourceSet, ToolSource};
+use sidelight_agents::{AcpFactory, AgentFactory, Registry};
+use sidelight_gateway::{Conversing, Gateway, Lender, SourceChanges, SourceSet, ToolSource};
 use sidelight_mcp::Pool;
 use sidelight_store::{Location, SealingKey, Store, StoreError};
 use sidelight_surfaces::{AppContext, AppLoader, AppRequests, Charts, OfferedTools, Views};
-use sidelight_threads::{Options, Relay, Threads};
+use sidelight_threads::{OWNER, Options, Relay, Threads};
 use tokio::{net::TcpListener, sync::watch, task::JoinHandle, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     Environment,
     agents::AgentBook,
-    auth::{Auth, OWNER, Signer, random_token},
+    auth::{Auth, Signer, random_token},
     config::Config,
     data_dir::{DataDir, Running},
     http::{self, App},
@@ -44,8 +44,9 @@ impl Extensions {
         self
     }
 
-    pub(crate) fn registry(&self) -> anyhow::Result<Registry> {
+    pub(crate) fn registry(&self, acp: AcpFactory) -> anyhow::Result<Registry> {
         let mut registry = Registry::with_builtin_kinds();
+        registry.register(acp)?;
         self.agent_kinds.iter().try_for_each(|factory| registry.register_shared(factory.clone()))?;
         Ok(registry)
     }
@@ -89,7 +90,9 @@ impl Server {
 
     /// For one command: no other command finds it, and it wakes no thread that it is not asked for.
     pub(crate) async fn start_private(options: &ServerOptions, extensions: &Extensions) -> anyhow::Result<Self> {
-        let registry = extensions.registry()?;
+        let lender = Arc::<Lender>::default();
+        let registry = extensions
+            .registry(AcpFactory { environment: Arc::new(options.environment.clone()), lender: lender.clone() })?;
         let config = Config::load(options.config.as_deref(), &options.environment, &registry)?;
         let data_dir = DataDir::create(&options.data_dir)?;
         let store = open_store(options, &data_dir).await?;
@@ -108,19 +111,27 @@ impl Server {
         };
         let secret = data_dir.secret("secret.key")?;
         let default_agent = config.default_agent.as_deref();
-        let agents =
-            AgentBook::load(registry, store.clone(), SealingKey::new(&secret), default_agent, &options.environment)
-                .await?;
+        let agents = AgentBook::load(
+            registry,
+            store.clone(),
+            SealingKey::new(&secret),
+            default_agent,
+            &config.finding,
+            &options.environment,
+        )
+        .await?;
 
         let (limits, relay) = (config.limits, Relay::default());
         let mut sources: Vec<Arc<dyn ToolSource>> = vec![
             Arc::new(Views::new(store.clone(), relay.clone(), limits)),
             Arc::new(Charts::new(http::chart_app, limits).with_store(store.clone())),
             Arc::new(AppContext::new(store.clone(), relay.clone())),
+            Arc::new(Conversing),
         ];
         sources.extend(extensions.sources.iter().cloned());
         let source_changes = SourceChanges::default();
         let site = Site::new(config.names, address);
+        lender.set_url(site.local_url() + http::MCP_ROUTE);
         let mcp_host = sidelight_mcp::Host {
             store: store.clone(),
             key: SealingKey::new(&secret),
@@ -150,11 +161,13 @@ impl Server {
                 .or(options.usual_config.as_ref())
                 .and_then(|path| std::path::absolute(path).ok()),
             frame_signer: Signer::new(&secret, "frames"),
+            making_standing_thread: tokio::sync::Mutex::default(),
             refresh: watch::Sender::new(()),
             stopped: CancellationToken::new(),
             agents,
             connections,
             gateway,
+            lender,
             limits,
             offered_tools,
             relay,
@@ -203,7 +216,7 @@ impl Server {
         }
         self.app.threads.stop();
         self.app.stopped.cancel();
-        self.app.connections.stop().await;
+        tokio::join!(self.app.connections.stop(), self.app.agents.registry.stopped());
         if timeout(STOP_PATIENCE, &mut self.serving).await.is_err() {
             self.serving.abort();
         }

@@ -8,7 +8,7 @@ const LOCALHOST: &str = "localhost";
 
 /// First path segments that a sub-path must not share, since a proxy may or may not remove it.
 const ROUTES: &[&str] =
-    &["api", "assets", "connections", "frames", "healthz", "login", "settings", "setup", "threads", "tools"];
+    &["api", "assets", "connections", "frames", "healthz", "login", "mcp", "settings", "setup", "threads", "tools"];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names {

@@ -23,6 +23,16 @@ pub enum Write {
         seq: Seq,
         message: Box<Message>,
     },
+    /// A message that has ended, with a block changed.
+    Amended(Box<Message>),
+    Block {
+        key: String,
+        message_id: String,
+    },
+    Memory {
+        agent: String,
+        body: Value,
+    },
     Summary {
         summary: Box<ThreadSummary>,
         busy: bool,
@@ -98,6 +108,24 @@ macro_rules! apply {
                 &message.id,
                 search_form(&message.text()),
                 json(message)?,
+            ),
+            Write::Amended(message) => {
+                run!($tx, "UPDATE messages SET body = $3 WHERE thread_id = $1 AND id = $2", $id, &message.id, json(message)?)
+            }
+            Write::Block { key, message_id } => run!(
+                $tx,
+                "INSERT INTO blocks (thread_id, key, message_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                $id,
+                key,
+                message_id,
+            ),
+            Write::Memory { agent, body } => run!(
+                $tx,
+                "INSERT INTO agent_memory (thread_id, agent, body) VALUES ($1, $2, $3)
+                 ON CONFLICT (thread_id, agent) DO UPDATE SET body = $3",
+                $id,
+                agent,
+                body.to_string(),
             ),
             Write::Summary { summary, busy } => run!(
                 $tx,

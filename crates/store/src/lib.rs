@@ -19,6 +19,7 @@ mod connect;
 mod journal;
 mod lock;
 mod log;
+mod mcp_tokens;
 mod people;
 mod secrets;
 mod switches;

@@ -65,6 +65,27 @@ impl Store {
         bodies.iter().rev().map(|body| Ok(serde_json::from_str(body)?)).collect()
     }
 
+    /// Only one that has ended.
+    pub async fn message(&self, thread_id: &str, message_id: &str) -> Result<Option<Message>> {
+        let sql = "SELECT body FROM messages WHERE thread_id = $1 AND id = $2";
+        Ok(self.text_by(sql, thread_id, message_id).await?.as_deref().map(serde_json::from_str).transpose()?)
+    }
+
+    pub async fn message_of_block(&self, thread_id: &str, key: &str) -> Result<Option<String>> {
+        self.text_by("SELECT message_id FROM blocks WHERE thread_id = $1 AND key = $2", thread_id, key).await
+    }
+
+    pub async fn agent_memory(&self, thread_id: &str, agent: &str) -> Result<Option<Value>> {
+        let sql = "SELECT body FROM agent_memory WHERE thread_id = $1 AND agent = $2";
+        Ok(self.text_by(sql, thread_id, agent).await?.as_deref().map(serde_json::from_str).transpose()?)
+    }
+
+    async fn text_by(&self, sql: &'static str, thread_id: &str, key: &str) -> Result<Option<String>> {
+        on!(&self.read, |pool| {
+            Ok(sqlx::query_scalar(sql).bind(thread_id).bind(without_nul(key)).fetch_optional(pool).await?)
+        })
+    }
+
     pub async fn message_seq(&self, thread_id: &str, message_id: &str) -> Result<Option<Seq>> {
         let sql = "SELECT seq FROM messages WHERE thread_id = $1 AND id = $2";
         on!(&self.read, |pool| {
@@ -75,19 +96,13 @@ impl Store {
     /// None are left of a message that was withdrawn.
     pub async fn queued_parts(&self, thread_id: &str, message_id: &str) -> Result<Vec<Part>> {
         let sql = "SELECT body FROM queued_parts WHERE thread_id = $1 AND message_id = $2";
-        let body: Option<String> = on!(&self.read, |pool| sqlx::query_scalar(sql)
-            .bind(thread_id)
-            .bind(message_id)
-            .fetch_optional(pool)
-            .await?);
+        let body = self.text_by(sql, thread_id, message_id).await?;
         Ok(body.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default())
     }
 
     pub async fn message_for_client_id(&self, thread_id: &str, client_id: &str) -> Result<Option<String>> {
         let sql = "SELECT message_id FROM client_ids WHERE thread_id = $1 AND hash = $2";
-        on!(&self.read, |pool| {
-            Ok(sqlx::query_scalar(sql).bind(thread_id).bind(hash(client_id)).fetch_optional(pool).await?)
-        })
+        self.text_by(sql, thread_id, &hash(client_id)).await
     }
 
     pub async fn steps(&self, thread_id: &str) -> Result<Vec<StepRow>> {

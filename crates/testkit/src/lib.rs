@@ -23,6 +23,7 @@
 //! Tests in other languages run the `scripted-model` binary and use `POST /_replies` (an array of replies),
 //! `POST /_gates/{name}` and `GET /_requests`.
 
+mod acp;
 mod formats;
 pub mod mcp;
 mod play;
@@ -37,6 +38,7 @@ use axum::serve::ListenerExt;
 use serde_json::Value;
 use tokio::{net::TcpListener, task::JoinHandle};
 
+pub use acp::run_acp_agent;
 pub use mcp::mcp_server_path;
 pub use postgres::{drop_postgres_connections, fresh_postgres};
 pub use stage::Recorded;
@@ -101,4 +103,13 @@ impl Drop for ScriptedModel {
     fn drop(&mut self) {
         self.server.abort();
     }
+}
+
+/// Cargo tells a test only of its own package's binaries. An example is `examples/NAME`.
+pub fn program_path(name: &str) -> std::path::PathBuf {
+    let test = std::env::current_exe().expect("a test knows its own path");
+    let folder = test.ancestors().nth(2).expect("a test runs from target/PROFILE/deps");
+    let path = folder.join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "{} is missing; run cargo build --workspace --bins --examples", path.display());
+    path
 }

@@ -128,11 +128,6 @@ impl Options {
     }
 }
 
-/// Cargo tells a test only of its own package's binaries. This one is built by `cargo test --workspace` too.
 pub fn mcp_server_path() -> PathBuf {
-    let test = std::env::current_exe().expect("a test knows its own path");
-    let folder = test.ancestors().nth(2).expect("a test runs from target/PROFILE/deps");
-    let path = folder.join("test-mcp-server").with_extension(std::env::consts::EXE_EXTENSION);
-    assert!(path.exists(), "{} is missing; run cargo build --workspace --bins", path.display());
-    path
+    crate::program_path("test-mcp-server")
 }

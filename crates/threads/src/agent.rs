@@ -1,12 +1,12 @@
 //! What an agent is, and what it is given.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
 use serde_json::Value;
-use sidelight_protocol::{JsonObject, Problem, ToolResult};
+use sidelight_protocol::{AgentControls, Command, JsonObject, OptionChange, Problem, ToolResult};
 
-use crate::Turn;
+use crate::{AgentThread, Press, Pressed, Turn};
 
 /// Runs turns. One value serves many threads at once. Methods added later will have defaults.
 #[async_trait]
@@ -33,6 +33,39 @@ pub trait Agent: Send + Sync {
     async fn suggest_title(&self, _first_message: &str) -> Option<String> {
         None
     }
+
+    /// True for an agent that can reach the server's files or run commands there.
+    fn owner_only(&self) -> bool {
+        false
+    }
+
+    /// The folders that a thread may work in or under, with the usual one first. See [`AgentThread::folder`].
+    fn folders(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// A command comes back as a message, `/name arguments`. Call [`AgentThread::changed`] when the list changes.
+    async fn commands(&self, _thread: AgentThread) -> Result<Vec<Command>, Problem> {
+        Ok(Vec::new())
+    }
+
+    /// Without `start`, answer at once with what is known.
+    async fn controls(&self, _thread: AgentThread, _start: bool) -> Result<AgentControls, Problem> {
+        Ok(AgentControls::default())
+    }
+
+    /// The host has checked the change against [`Self::controls`].
+    async fn set_option(&self, _thread: AgentThread, _change: OptionChange) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// A person pressed a button that this agent posted. After an error they can press it again.
+    async fn press(&self, _thread: AgentThread, _press: Press) -> Result<Pressed, Problem> {
+        Ok(Pressed::NotHandled)
+    }
+
+    /// The server is stopping, and every thread has closed. Return once the agent's processes have ended.
+    async fn stopped(&self) {}
 }
 
 /// Where threads look their agents up.
@@ -47,7 +80,7 @@ pub trait Agents: Send + Sync {
 pub enum Exchange {
     /// What the person wrote.
     User(String),
-    /// A tool that the person ran by hand.
+    /// A tool that the person ran by hand, or through an outside MCP client.
     HandCall(PastCall),
     /// One answer of a model, with the results of the calls in it. It has text, calls or both.
     Step(Step),
@@ -95,6 +128,8 @@ pub struct ToolRequest {
     pub name: String,
     /// An error says why the arguments are unusable. Such a call never runs, and the error is its result.
     pub arguments: Result<JsonObject, String>,
+    /// Arguments that the person may change if the call needs their approval.
+    pub editable: Vec<String>,
 }
 
 impl Step {
@@ -117,6 +152,6 @@ impl ToolSpec {
 
 impl ToolRequest {
     pub fn new(call_id: impl Into<String>, name: impl Into<String>, arguments: Result<JsonObject, String>) -> Self {
-        Self { call_id: call_id.into(), name: name.into(), arguments }
+        Self { call_id: call_id.into(), name: name.into(), arguments, editable: Vec::new() }
     }
 }

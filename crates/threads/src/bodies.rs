@@ -74,7 +74,7 @@ impl LiveThread {
         }
     }
 
-    async fn keep(&self, text: &str) -> Result<Handle> {
+    pub(crate) async fn keep(&self, text: &str) -> Result<Handle> {
         Ok(patiently(|| self.services.store.put_blob(&self.id, text)).await?)
     }
 

@@ -1,6 +1,6 @@
 //! One tool call, as the gateway and a source of tools hold it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sidelight_protocol::{
     Arguments, Basis, CallRecord, CallState, JsonObject, Progress, ToolPart, ToolResult, ViewRef,
@@ -10,13 +10,18 @@ use tokio::sync::watch;
 
 use crate::{
     CallOutcome, LiveThread, Result, Scope, ThreadError, Turn,
+    guests::Who,
     live::{State, Ticket},
 };
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Caller {
-    Agent { id: String, name: String },
+    /// An outside MCP client counts as one, with its token's id and name.
+    Agent {
+        id: String,
+        name: String,
+    },
     Person,
     App(AppCaller),
 }
@@ -32,6 +37,9 @@ pub struct Call {
     pub(crate) place: Place,
     pub(crate) part: ToolPart,
     pub(crate) arguments: JsonObject,
+    pub(crate) editable: Vec<String>,
+    /// The arguments after a person's changes: whole, and as clients get them.
+    pub(crate) edited: OnceLock<(JsonObject, Arguments)>,
     /// How many waits for a person are under way. Any change is a sign of life.
     pub(crate) waits: watch::Sender<usize>,
     pub(crate) progress: watch::Sender<Option<Progress>>,
@@ -46,7 +54,8 @@ pub(crate) enum Place {
 
 impl Call {
     pub(crate) fn new(place: Place, part: ToolPart, arguments: JsonObject) -> Self {
-        Self { place, part, arguments, waits: watch::Sender::new(0), progress: watch::Sender::new(None) }
+        let (waits, progress) = (watch::Sender::new(0), watch::Sender::new(None));
+        Self { place, part, arguments, editable: Vec::new(), edited: OnceLock::new(), waits, progress }
     }
 
     pub fn id(&self) -> &str {
@@ -58,12 +67,12 @@ impl Call {
     }
 
     pub fn arguments(&self) -> &JsonObject {
-        &self.arguments
+        self.edited.get().map_or(&self.arguments, |(whole, _)| whole)
     }
 
     /// The arguments as clients get them, with large ones by handle.
     pub fn shown_arguments(&self) -> &Arguments {
-        &self.part.arguments
+        self.edited.get().map_or(&self.part.arguments, |(_, shown)| shown)
     }
 
     pub fn owner(&self) -> &str {
@@ -79,13 +88,15 @@ impl Call {
     }
 
     pub fn caller(&self) -> Caller {
-        let id = match &self.place {
+        let who = match &self.place {
             Place::App(_, app) => return Caller::App(app.clone()),
-            Place::Turn(turn) => turn.agent_id(),
+            Place::Turn(turn) => turn.who().cloned(),
         };
-        let Some(id) = id else { return Caller::Person };
-        let agent = self.thread().services.agents.get(id);
-        Caller::Agent { id: id.to_owned(), name: agent.map_or_else(|| id.to_owned(), |agent| agent.name()) }
+        match who {
+            Some(Who::Agent(id)) => Caller::Agent { name: self.thread().agent_name(&id), id },
+            Some(Who::Client { id, name }) => Caller::Agent { id, name },
+            None => Caller::Person,
+        }
     }
 
     /// Records how the call was decided. With `will_run`, the tool may run once this returns and not before,
@@ -101,14 +112,14 @@ impl Call {
             id: self.part.id.clone(),
             caller,
             tool: tool.to_owned(),
-            arguments: self.part.arguments.clone(),
+            arguments: self.shown_arguments().clone(),
             basis,
             decided_by,
             decided_at: now(),
             state: if will_run { begun } else { CallState::Cancelled },
         };
         self.commit(|state| {
-            self.close_stale_ask(state);
+            self.close_stale_approval(state);
             state.log.write(Write::Call(Box::new(record)));
             if will_run {
                 state.edit_call(self.id(), |call| (call.state, call.started_at) = (CallState::Running, Some(now())));
@@ -153,7 +164,7 @@ impl Call {
         let thread = self.thread();
         let (CallOutcome { state: end, result }, summary) = thread.store_result(outcome).await?;
         let (finished, _) = self.edit(|state| {
-            self.close_stale_ask(state);
+            self.close_own_asks(state, |_| true);
             state.end_call(self.id(), end, summary).ok_or(ThreadError::NotFound("call in this turn"))
         })?;
         Ok(thread.services.tools.for_model(&finished, result))

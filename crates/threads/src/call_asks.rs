@@ -2,27 +2,9 @@
 
 use sidelight_protocol::{Ask, AskOutcome, CallState, Question};
 
-use crate::{Call, Result, Settlement, ThreadError, call::Place, live::State};
-
-/// Closes an ask whose asker has gone.
-struct Asking<'a> {
-    call: &'a Call,
-    ask_id: Option<String>,
-}
-
-impl Asking<'_> {
-    fn close(&self, outcome: AskOutcome) {
-        let is_mine = |ask: &Ask| Some(&ask.id) == self.ask_id.as_ref();
-        // A turn that is over closes its own asks, and knows better why.
-        let _ = self.call.edit(|state| Ok(state.close_asks(is_mine, &Settlement::unanswered(outcome))));
-    }
-}
-
-impl Drop for Asking<'_> {
-    fn drop(&mut self) {
-        self.close(AskOutcome::Unavailable);
-    }
-}
+use crate::{
+    Call, Caller, DialogReply, DialogRequest, Result, Settlement, ThreadError, asks::Terms, call::Place, live::State,
+};
 
 impl Call {
     /// Waits for a person, with the call's clock paused. Dropping the future closes the ask as `unavailable`.
@@ -33,41 +15,55 @@ impl Call {
 
     /// As [`Self::ask`], for something that the person does elsewhere. `done` closes the ask as `answered`.
     pub async fn ask_until(&self, question: Question, done: impl Future<Output = ()>) -> Result<Settlement> {
+        let view_id = match &self.place {
+            Place::App(_, app) => Some(app.view_id.clone()),
+            Place::Turn(_) => None,
+        };
+        self.wait(question, Terms { view_id, ..Terms::default() }, done).await
+    }
+
+    /// Raises a dialog as all that this call does, so that the call can wait on through a restart. If its agent
+    /// cannot, the dialog stands alone then.
+    pub async fn ask_dialog(&self, request: DialogRequest) -> Result<DialogReply> {
+        request.check().map_err(|why| ThreadError::Invalid(format!("Nothing was asked: {why}.")))?;
+        let (requester, agent) = match self.caller() {
+            Caller::Agent { id, name } => (name, self.thread().services.agents.get(&id)),
+            _ => ("Sidelight".to_owned(), None),
+        };
+        let standing = agent.is_some_and(|agent| !agent.resumes());
+        let terms = Terms { standing, lifetime: request.lifetime(), view_id: None };
+        let question = request.question(Some(self.id().to_owned()), requester);
+        Ok(self.wait(question, terms, std::future::pending()).await?.into())
+    }
+
+    async fn wait(&self, question: Question, terms: Terms, done: impl Future<Output = ()>) -> Result<Settlement> {
         let same = |old: &Question| match (old, &question) {
             (Question::Approval(old), Question::Approval(new)) => {
                 (&old.call_id, &old.definition_hash, &old.arguments)
                     == (&new.call_id, &new.definition_hash, &new.arguments)
             }
-            _ => false,
+            _ => old.dialog().is_some() && old.call_id() == question.call_id() && question.dialog().is_some(),
         };
-        let ((ask_id, mut pending), _) = self.edit(|state| {
-            if let Some(pending) = state.take_inherited(same) {
-                return Ok((None, pending));
+        let (asking, _) = self.edit(|state| {
+            let inherited = state.take_inherited(same);
+            if inherited.is_none() && matches!(question, Question::Approval(_)) {
+                self.close_stale_approval(state);
             }
-            if matches!(question, Question::Approval(_)) {
-                self.close_stale_ask(state);
+            if matches!(question, Question::Approval(_)) || question.dialog().is_some() {
                 state.edit_call(self.id(), |call| call.state = CallState::Waiting);
             }
-            let view_id = match &self.place {
-                Place::App(_, app) => Some(app.view_id.clone()),
-                Place::Turn(_) => None,
-            };
-            let (ask_id, pending) = self.thread().open_ask(state, question.clone(), view_id);
-            Ok((Some(ask_id), pending))
+            inherited.map_or_else(|| self.thread().open_ask(state, question.clone(), terms), Ok)
         })?;
-        let asking = Asking { call: self, ask_id };
-        let settled = async {
-            tokio::select! {
-                settlement = &mut pending => return settlement,
-                () = done => asking.close(AskOutcome::Answered),
-            }
-            pending.await
-        };
-        self.unclocked(settled).await.map_err(|_| ThreadError::Closed)
+        self.unclocked(asking.settled(done)).await
     }
 
-    /// An ask from before a restart loses its meaning if the tool or the policy has changed since.
-    pub(crate) fn close_stale_ask(&self, state: &mut State) {
-        state.close_asks(|ask| ask.question.call_id() == self.id(), &Settlement::unanswered(AskOutcome::Unavailable));
+    /// An approval from before a restart loses its meaning if the tool or the policy has changed since.
+    pub(crate) fn close_stale_approval(&self, state: &mut State) {
+        self.close_own_asks(state, |ask| matches!(ask.question, Question::Approval(_)));
+    }
+
+    pub(crate) fn close_own_asks(&self, state: &mut State, which: impl Fn(&Ask) -> bool) {
+        let is_own = |ask: &Ask| ask.question.call_id() == Some(self.id()) && which(ask);
+        state.close_asks(is_own, &Settlement::unanswered(AskOutcome::Unavailable));
     }
 }

@@ -39,7 +39,7 @@ impl Turn {
     pub(crate) async fn finish_pending_calls(&self) -> Result<()> {
         let (parts, _) = self.edit(|state| {
             let calls = state.log.thread.open_message().into_iter().flat_map(|message| message.tools());
-            Ok(calls.filter(|call| !call.state.is_final()).cloned().collect::<Vec<_>>())
+            Ok(calls.filter(|call| !call.state.is_final() && call.own.is_none()).cloned().collect::<Vec<_>>())
         })?;
         let runs = parts.into_iter().map(|part| async {
             let arguments = self.thread().load_arguments(&part.arguments).await?;
@@ -73,6 +73,6 @@ impl Turn {
             Ok(arguments) => (self.thread().describe_call(&mut part, arguments).await?, None),
             Err(why) => (JsonObject::new(), Some(why)),
         };
-        Ok((Call::new(Place::Turn(self.clone()), part, arguments), refusal))
+        Ok((Call { editable: request.editable, ..Call::new(Place::Turn(self.clone()), part, arguments) }, refusal))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sidelight_protocol::{AskOutcome, CallState, Change, EndReason, Ending, Problem, ResultSummary, Usage};
+use sidelight_protocol::{Ask, AskOutcome, CallState, Change, EndReason, Ending, Problem, ResultSummary, Usage};
 
 use crate::{LiveThread, Settlement, live::State};
 
@@ -13,6 +13,10 @@ pub(crate) struct Stop {
 }
 
 impl Stop {
+    pub fn done() -> Self {
+        Self { reason: EndReason::Done, error: None }
+    }
+
     pub fn by_person() -> Self {
         Self { reason: EndReason::Interrupted, error: None }
     }
@@ -29,7 +33,7 @@ impl Stop {
     /// For an agent that returned or panicked.
     pub fn after(run: std::thread::Result<Result<(), Problem>>) -> Self {
         let crashed = |_| Err(Problem::new("agent_crashed", "The agent crashed. The server's log has the details."));
-        run.unwrap_or_else(crashed).map_or_else(Self::failed, |()| Self { reason: EndReason::Done, error: None })
+        run.unwrap_or_else(crashed).map_or_else(Self::failed, |()| Self::done())
     }
 
     fn is_by_person(&self) -> bool {
@@ -47,17 +51,23 @@ impl Stop {
 
 impl LiveThread {
     pub(crate) fn end_turn(self: &Arc<Self>, state: &mut State, stop: Stop, usage: Option<Usage>) {
-        state.turn = None;
+        let turn = state.turn.take();
         let Some(message) = state.log.thread.open_message() else { return };
         let message_id = message.id.clone();
         let unfinished = message.tools().filter(|call| !call.state.is_final());
-        let unfinished: Vec<(String, CallState)> = unfinished.map(|call| (call.id.clone(), call.state)).collect();
+        let asks = &state.log.thread.asks;
+        let dialog =
+            |id: &str| asks.iter().find(|ask| ask.question.dialog().is_some() && ask.question.call_id() == Some(id));
+        let unfinished: Vec<_> =
+            unfinished.map(|call| (call.id.clone(), abandoned(call.state, dialog(&call.id), &stop))).collect();
 
-        let outcome = if stop.is_by_person() { AskOutcome::Cancelled } else { AskOutcome::Interrupted };
-        state.close_asks(|ask| ask.view_id.is_none(), &Settlement::unanswered(outcome));
+        if stop.is_by_person() {
+            state.cancel_asks();
+        }
+        state.close_asks(Ask::ends_with_turn, &Settlement::unanswered(AskOutcome::Interrupted));
         state.asks.inherited.clear();
-        for (call_id, was) in unfinished {
-            let (end, text) = abandoned(was, stop.cause());
+        for (call_id, (end, text)) in unfinished {
+            turn.iter().for_each(|turn| drop(turn.hosting().abandoned.lock().insert(call_id.clone(), text.clone())));
             state.end_call(&call_id, end, ResultSummary { text, full: None });
         }
         let Stop { reason, error } = stop;
@@ -67,8 +77,21 @@ impl LiveThread {
     }
 }
 
-fn abandoned(was: CallState, cause: &str) -> (CallState, String) {
+impl State {
+    /// What Stop does to asks. Those of apps belong to no turn, and stay.
+    pub(crate) fn cancel_asks(&mut self) {
+        self.close_asks(|ask| ask.view_id.is_none(), &Settlement::unanswered(AskOutcome::Cancelled));
+    }
+}
+
+fn abandoned(was: CallState, dialog: Option<&Ask>, stop: &Stop) -> (CallState, String) {
+    let cause = stop.cause();
     match was {
+        _ if dialog.is_some_and(|ask| !ask.ends_with_turn()) && !stop.is_by_person() => (
+            CallState::Done,
+            format!("No answer yet: {cause}. The question stays open, and its answer will be a message."),
+        ),
+        _ if dialog.is_some() => (CallState::Cancelled, format!("No answer: {cause} while the question was open.")),
         CallState::Running => (
             CallState::Unknown,
             format!(

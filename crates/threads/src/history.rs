@@ -6,7 +6,7 @@ use serde_json::Value;
 use sidelight_protocol::{JsonObject, Message, Part, Role, ToolPart};
 use sidelight_store::patiently;
 
-use crate::{Exchange, LiveThread, PastCall, Result, Step};
+use crate::{Exchange, LiveThread, PastCall, Result, Step, clip};
 
 /// The notes of one message, by the number of parts that it had when each step ended.
 type StepEnds = HashMap<usize, Option<Value>>;
@@ -28,6 +28,11 @@ impl LiveThread {
             match (message.role, message.tools().next()) {
                 (Role::User, None) => history.push(Exchange::User(message.text())),
                 (Role::User, Some(call)) => history.extend(self.past_call(call).await?.map(Exchange::HandCall)),
+                (Role::Assistant, _) if message.guest.is_some() => {
+                    for call in message.tools() {
+                        history.extend(self.past_call(call).await?.map(Exchange::HandCall));
+                    }
+                }
                 (Role::Assistant, _) => {
                     let ends = ends.remove(&message.id).unwrap_or_default();
                     let steps = self.steps(message, ends, message.agent.as_deref() == reader).await?;
@@ -51,7 +56,13 @@ impl LiveThread {
                     }
                     step.text.push_str(text);
                 }
-                Part::Tool(call) => step.calls.extend(self.past_call(call).await?),
+                Part::Tool(call) => match &call.own {
+                    // No other agent has that tool, so it cannot be given as a call.
+                    Some(own) => {
+                        step.text += &format!("\n[Used a tool: {} ({:?})]\n", clip(&own.title, 300), call.state)
+                    }
+                    None => step.calls.extend(self.past_call(call).await?),
+                },
                 _ => {}
             }
             if let Some(note) = ends.remove(&(index + 1)) {
@@ -68,7 +79,7 @@ impl LiveThread {
     async fn past_call(&self, call: &ToolPart) -> Result<Option<PastCall>> {
         let Some(summary) = &call.result else { return Ok(None) };
         let result = self.services.tools.for_model(call, self.load_result(summary, call.state).await?);
-        let arguments = self.load_arguments(&call.arguments).await?;
+        let arguments = self.load_arguments(call.edit.as_ref().map_or(&call.arguments, |edit| &edit.proposed)).await?;
         Ok(Some(match &call.via {
             Some(wrapper) => {
                 let wrapped =

@@ -63,6 +63,10 @@ impl LiveThread {
         Ok(message_id)
     }
 
+    pub(crate) fn enqueue_text(self: &Arc<Self>, state: &mut State, text: String) -> Result<()> {
+        self.enqueue(state, Message { parts: vec![Part::Text { text }], ..new_message(Role::User) })
+    }
+
     fn enqueue(self: &Arc<Self>, state: &mut State, message: Message) -> Result<()> {
         let thread = &state.log.thread;
         let limit = self.services.options.limits.queued_messages;
@@ -76,6 +80,9 @@ impl LiveThread {
         let agent = if is_hand_call(&message) { thread.agent.clone() } else { Some(self.usable_agent(state)?) };
         let is_untitled = thread.title.is_empty();
         let title = if is_untitled { titles::provisional(&message) } else { thread.title.clone() };
+        if is_untitled {
+            state.provisional_title = Some(title.clone());
+        }
         if is_untitled || agent != thread.agent {
             state.log.append(Change::ThreadUpdated { title, agent });
         }
@@ -86,7 +93,7 @@ impl LiveThread {
             state.log.append(Change::MessageQueued { message });
         } else {
             let name_after = is_untitled.then(|| message.clone());
-            self.begin_turn(state, message, Plan { name_after });
+            self.begin_turn(state, message, Plan { name_after, guest: None });
         }
         Ok(())
     }
@@ -97,7 +104,7 @@ impl LiveThread {
         let id = id.ok_or_else(|| {
             ThreadError::AgentUnavailable("There is no agent yet. Add one on the set-up page that `sidelight serve` opens, or in the configuration file.".into())
         })?;
-        self.services.agent(&id).map(|_| id)
+        self.agent(&id).map(|_| id)
     }
 
     pub(crate) fn begin_next_turn(self: &Arc<Self>, state: &mut State) {
@@ -125,7 +132,7 @@ fn is_hand_call(message: &Message) -> bool {
     message.tools().next().is_some()
 }
 
-fn new_message(role: Role) -> Message {
+pub(crate) fn new_message(role: Role) -> Message {
     Message {
         id: new_id("msg"),
         role,
@@ -134,6 +141,7 @@ fn new_message(role: Role) -> Message {
         open: false,
         client_id: None,
         agent: None,
+        guest: None,
         ending: None,
     }
 }

@@ -1,22 +1,33 @@
 //! Threads, turns and asks. This crate knows no HTTP, no model vendor and no tool source.
 
 mod agent;
+mod agent_thread;
+mod answers;
 mod app_calls;
 mod asks;
+mod blocks;
 mod bodies;
 mod call;
 mod call_asks;
 mod call_clock;
 mod calling;
+mod dialogs;
+mod edits;
+mod elicitation;
 mod ending;
+mod folders;
 mod follow;
+mod guests;
 mod history;
 mod inbox;
 mod live;
 mod log;
+mod own_calls;
 mod parts;
+mod presses;
 mod recovery;
 mod relay;
+mod rich;
 mod runner;
 mod switches;
 mod threads;
@@ -26,17 +37,29 @@ mod turn;
 mod writer;
 
 pub use agent::{Agent, Agents, Exchange, PastCall, Step, ToolRequest, ToolSpec};
+pub use agent_thread::AgentThread;
 pub use asks::{Answer, Settlement};
 pub use call::{AppCaller, Call, Caller};
+pub use dialogs::{DialogKind, DialogReply, DialogRequest};
+pub use edits::editable_schema;
+pub use elicitation::Elicitation;
+pub use folders::admit_folder;
 pub use follow::PAGE_MESSAGES;
+pub use guests::Guest;
 pub use live::LiveThread;
+pub use own_calls::{ApprovalRequest, Approved, OwnReport};
+pub use presses::{Press, Pressed};
 pub use relay::{Delivery, Offer, Relay, RelayError, Tab};
+pub use rich::{Post, diff};
 pub use threads::{ListChange, Options, Threads};
 pub use tools::{CallOutcome, Resolved, Scope, Tools};
 pub use turn::Turn;
 
 use sidelight_protocol::Problem;
 use sidelight_store::StoreError;
+
+/// The person who runs the server. Without other sign-in there is no one else.
+pub const OWNER: &str = "owner";
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -51,6 +74,11 @@ pub enum ThreadError {
     AgentUnavailable(String),
     #[error("This ask is already closed.")]
     AskClosed,
+    #[error("This button has been pressed already.")]
+    AlreadyPressed,
+    /// The agent failed outside a turn.
+    #[error("{}", .0.message)]
+    Agent(Problem),
     /// The thread was deleted or claimed by another server, or this server is stopping.
     #[error("This thread is no longer open on this server.")]
     Closed,
@@ -60,13 +88,15 @@ pub enum ThreadError {
 }
 
 impl ThreadError {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> &str {
         match self {
             Self::NotFound(_) => "not_found",
             Self::Invalid(_) => "invalid_request",
             Self::OverLimit(_) => "over_limit",
             Self::AgentUnavailable(_) => "agent_unavailable",
             Self::AskClosed => "ask_closed",
+            Self::AlreadyPressed => "already_pressed",
+            Self::Agent(problem) => &problem.code,
             Self::Closed => "thread_closed",
             Self::Store => "store_failed",
         }

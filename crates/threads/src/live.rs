@@ -5,13 +5,13 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use sidelight_protocol::{Change, Seq};
+use sidelight_protocol::{Change, Seq, ThreadPatch};
 use sidelight_store::{StoredEvent, Write};
 use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Result, ThreadError, Turn,
+    Result, ThreadError, Turn, admit_folder,
     asks::OpenAsks,
     ending::Stop,
     log::Log,
@@ -34,6 +34,8 @@ pub struct LiveThread {
     pub(crate) followers: broadcast::Sender<Arc<[StoredEvent]>>,
     /// Held from looking a `clientId` up until it is stored.
     pub(crate) sending: tokio::sync::Mutex<()>,
+    /// Held from reading a block until its change is stored.
+    pub(crate) amending: tokio::sync::Mutex<()>,
     pub(crate) closed: CancellationToken,
     stored_ticket: watch::Sender<Ticket>,
 }
@@ -43,6 +45,8 @@ pub(crate) struct State {
     pub asks: OpenAsks,
     pub turn: Option<Turn>,
     pub ticket: Ticket,
+    /// The title that the first message gave, which an agent may better.
+    pub provisional_title: Option<String>,
     deleted: bool,
 }
 
@@ -62,9 +66,17 @@ impl LiveThread {
             owner: owner.to_owned(),
             epoch,
             tail: Mutex::new(Tail { after: log.thread.seq, events: Vec::new() }),
-            state: Mutex::new(State { log, asks: OpenAsks::default(), turn: None, ticket: 0, deleted: false }),
+            state: Mutex::new(State {
+                log,
+                asks: OpenAsks::default(),
+                turn: None,
+                ticket: 0,
+                provisional_title: None,
+                deleted: false,
+            }),
             followers: broadcast::Sender::new(FOLLOWER_LAG),
             sending: tokio::sync::Mutex::default(),
+            amending: tokio::sync::Mutex::default(),
             closed: services.stopped.child_token(),
             stored_ticket: watch::Sender::new(0),
             services,
@@ -75,17 +87,30 @@ impl LiveThread {
         &self.id
     }
 
-    /// Gives the thread a title, another agent, or both.
-    pub async fn update(self: &Arc<Self>, title: Option<&str>, agent: Option<&str>) -> Result<()> {
-        let title = title.map(titles::chosen).transpose()?;
-        if let Some(agent) = agent {
-            self.services.agent(agent)?;
-        }
+    /// Changes what the patch names, or nothing if any of it is wrong.
+    pub async fn update(self: &Arc<Self>, patch: ThreadPatch) -> Result<()> {
+        let title = patch.title.as_deref().map(titles::chosen).transpose()?;
+        let current = self.state.lock().log.thread.agent.clone();
+        let named = patch.agent.as_deref().map(|id| self.agent(id)).transpose()?;
+        let agent = named.clone().or_else(|| self.agent(current.as_deref()?).ok());
+        let allowed = agent.map(|agent| agent.folders()).unwrap_or_default();
+        let chosen = patch.folder.map(|folder| admit_folder(&allowed, &folder)).transpose()?;
         self.commit(|state| {
             let thread = &state.log.thread;
+            // A folder stays through a change of agent, unless the new one is barred from it.
+            let is_barred =
+                |folder: &String| named.is_some() && !allowed.is_empty() && admit_folder(&allowed, folder).is_err();
+            let kept = thread.folder.clone().filter(|folder| !is_barred(folder));
+            let folder = chosen.map(|folder| folder.to_string_lossy().into_owned()).or(kept);
+            let (has_moved, is_renamed) = (folder != thread.folder, title.is_some() || named.is_some());
             let title = title.unwrap_or_else(|| thread.title.clone());
-            let agent = agent.map(str::to_owned).or_else(|| thread.agent.clone());
-            state.log.append(Change::ThreadUpdated { title, agent });
+            let agent = patch.agent.or_else(|| thread.agent.clone());
+            if is_renamed {
+                state.log.append(Change::ThreadUpdated { title, agent });
+            }
+            if has_moved {
+                state.log.append(Change::ThreadMoved { folder });
+            }
             Ok(())
         })
         .await
@@ -101,6 +126,7 @@ impl LiveThread {
                 turn.halt(Stop::by_person());
                 self.end_turn(state, Stop::by_person(), turn.usage());
             }
+            state.cancel_asks();
             state.log.write(Write::Delete);
             state.deleted = true;
             Ok(())

@@ -25,6 +25,7 @@ impl Log {
             id: summary.id.clone(),
             title: summary.title.clone(),
             agent: summary.agent.clone(),
+            folder: None,
             seq: 0,
             status: ThreadStatus::Idle,
             messages: Vec::new(),

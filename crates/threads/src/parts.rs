@@ -62,5 +62,7 @@ pub(crate) fn new_part(id: String, name: &str, state: CallState) -> ToolPart {
         result: None,
         view: None,
         progress: None,
+        own: None,
+        edit: None,
     }
 }

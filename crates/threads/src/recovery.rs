@@ -1,8 +1,8 @@
-//! Turns across a restart. One that is parked on an approval goes on waiting; any other ends as interrupted.
+//! Turns across a restart. One that is parked on an approval or a dialog goes on waiting; any other ends as interrupted.
 
 use std::sync::Arc;
 
-use sidelight_protocol::{AskOutcome, CallState, Message, Thread};
+use sidelight_protocol::{Ask, AskOutcome, CallState, Message, Thread};
 
 use crate::{LiveThread, Result, Settlement, ending::Stop, runner::Plan};
 
@@ -10,9 +10,11 @@ impl LiveThread {
     /// A turn keeps its thread in memory, so a thread that loads with an open message has lost its turn.
     pub(crate) fn recover(self: &Arc<Self>) -> Result<()> {
         self.edit(|state| {
-            state.close_asks(|ask| ask.view_id.is_some(), &Settlement::unanswered(AskOutcome::Interrupted));
-            if let Some(open) = self.parked_message(&state.log.thread).cloned() {
-                self.inherit_asks(state);
+            let parked = self.parked_message(&state.log.thread).cloned();
+            let is_dead = |ask: &Ask| ask.view_id.is_some() || (ask.ends_with_turn() && parked.is_none());
+            state.close_asks(is_dead, &Settlement::unanswered(AskOutcome::Interrupted));
+            self.inherit_asks(state);
+            if let Some(open) = parked {
                 self.launch(state, &open, Plan::default());
             } else if state.log.thread.open_message().is_some() {
                 self.end_turn(state, Stop::by_server(), None);
@@ -35,6 +37,11 @@ impl LiveThread {
         let in_flight = open.tools().any(|call| matches!(call.state, CallState::Streaming | CallState::Running));
         let can_go_on =
             open.agent.as_ref().is_none_or(|id| self.services.agents.get(id).is_some_and(|agent| agent.resumes()));
-        (thread.asks.iter().any(|ask| ask.view_id.is_none()) && !in_flight && can_go_on).then_some(open)
+        // Only the gateway's calls are made again after a restart, and so ask again.
+        let asks_again =
+            |ask: &Ask| open.tools().any(|call| ask.question.call_id() == Some(&call.id) && call.own.is_none());
+        let mut asks = thread.asks.iter().filter(|ask| ask.ends_with_turn()).peekable();
+        (asks.peek().is_some() && asks.all(asks_again) && !in_flight && can_go_on && open.guest.is_none())
+            .then_some(open)
     }
 }

@@ -5,17 +5,20 @@ use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 use futures::FutureExt;
 use sidelight_protocol::{EndReason, Message, Problem};
 
-use crate::{LiveThread, Result, Turn, ending::Stop, live::State};
+use crate::{LiveThread, Result, Turn, ending::Stop, guests::Who, live::State};
 
 #[derive(Default)]
 pub(crate) struct Plan {
     /// The thread's first message, if this turn answers it.
     pub name_after: Option<Message>,
+    /// The turn runs no agent, and holds this one's calls.
+    pub guest: Option<Who>,
 }
 
 impl LiveThread {
-    /// Stops the running turn, if there is one, and waits until its end is stored.
+    /// Stops the running turn, if there is one, cancels its dialogs, and waits until that is stored.
     pub async fn interrupt(self: &Arc<Self>) -> Result<()> {
+        self.edit(|state| Ok(state.turn.is_none().then(|| state.cancel_asks())))?;
         self.halt_turn(Stop::by_person()).await
     }
 
@@ -28,10 +31,11 @@ impl LiveThread {
         self.commit(|_| Ok(())).await
     }
 
-    pub(crate) fn launch(self: &Arc<Self>, state: &mut State, open: &Message, plan: Plan) {
-        let turn = Turn::new(self.clone(), open);
+    pub(crate) fn launch(self: &Arc<Self>, state: &mut State, open: &Message, plan: Plan) -> Turn {
+        let turn = Turn::new(self.clone(), open, plan.guest.clone());
         state.turn = Some(turn.clone());
-        tokio::spawn(self.clone().run_turn(turn, plan));
+        tokio::spawn(self.clone().run_turn(turn.clone(), plan));
+        turn
     }
 
     async fn run_turn(self: Arc<Self>, turn: Turn, plan: Plan) {
@@ -71,9 +75,12 @@ impl LiveThread {
 
     /// A message begins with unfinished calls if it is a tool run by hand, or if its turn is resumed.
     async fn drive(&self, turn: &Turn) -> std::result::Result<(), Problem> {
+        if turn.is_for_guest() {
+            return turn.host().await;
+        }
         turn.finish_pending_calls().await?;
         match turn.agent_id() {
-            Some(id) => self.services.agent(id)?.run(turn.clone()).await,
+            Some(id) => self.agent(id)?.run(turn.clone()).await,
             None => Ok(()),
         }
     }

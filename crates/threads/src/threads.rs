@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    path::PathBuf,
     sync::{
         Arc, Weak,
         atomic::{AtomicBool, Ordering},
@@ -10,12 +11,14 @@ use std::{
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use sidelight_protocol::{AskOutcome, Limits, ThreadStatus, ThreadSummary};
+use sidelight_protocol::{AskOutcome, Limits, ThreadPatch, ThreadStatus, ThreadSummary};
 use sidelight_store::{Claim, LogRow, Store, new_id, now};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Agent, Agents, LiveThread, Result, ThreadError, Tools, detached, log::Log, writer::WriterQueue};
+use crate::{
+    Agent, Agents, LiveThread, OWNER, Result, ThreadError, Tools, admit_folder, detached, log::Log, writer::WriterQueue,
+};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -31,6 +34,8 @@ pub enum ListChange {
     Deleted(String),
     /// That thread's switches changed.
     Switched(String),
+    /// The commands or controls of that thread's agent changed.
+    AgentChanged(String),
 }
 
 /// What every thread shares.
@@ -60,8 +65,13 @@ impl Services {
         }
     }
 
-    pub fn agent(&self, id: &str) -> Result<Arc<dyn Agent>> {
-        self.agents.get(id).ok_or_else(|| {
+    pub fn agent(&self, person: &str, id: &str) -> Result<Arc<dyn Agent>> {
+        let agent = self.agents.get(id);
+        if person != OWNER && agent.as_ref().is_some_and(|agent| agent.owner_only()) {
+            let message = format!("The agent \"{id}\" can run commands on the server, so only its owner may use it.");
+            return Err(ThreadError::AgentUnavailable(message));
+        }
+        agent.ok_or_else(|| {
             let offer = match self.agents.default_id() {
                 Some(default) => format!("Choose another for this thread; the default is \"{default}\"."),
                 None => "Add one on the set-up page.".to_owned(),
@@ -109,7 +119,7 @@ impl Threads {
     /// With no `agent`, the thread gets the default, if there is one.
     pub async fn create(&self, owner: &str, agent: Option<String>) -> Result<Arc<LiveThread>> {
         if let Some(agent) = &agent {
-            self.services.agent(agent)?;
+            self.services.agent(owner, agent)?;
         }
         let created_at = now();
         let summary = ThreadSummary {
@@ -124,6 +134,19 @@ impl Threads {
         let thread = self.admit(owner, claim, &[]).await?;
         self.services.announce(owner, ListChange::Changed(summary));
         Ok(thread)
+    }
+
+    /// No thread is made if its agent may not work in that folder.
+    pub async fn create_in(&self, owner: &str, agent: Option<String>, folder: &str) -> Result<Arc<LiveThread>> {
+        let id = agent.clone().or_else(|| self.services.agents.default_id());
+        admit_folder(&self.folders(owner, id.as_deref().unwrap_or_default())?, folder)?;
+        let thread = self.create(owner, agent).await?;
+        thread.update(ThreadPatch { title: None, agent: None, folder: Some(folder.to_owned()) }).await.map(|()| thread)
+    }
+
+    /// Those that this person's threads may give to the agent.
+    pub fn folders(&self, person: &str, agent: &str) -> Result<Vec<PathBuf>> {
+        Ok(self.services.agent(person, agent)?.folders())
     }
 
     pub async fn open(&self, owner: &str, id: &str) -> Result<Arc<LiveThread>> {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use sidelight_protocol::{Change, Message};
 
-use crate::{Agent, LiveThread, Result, ThreadError, clip};
+use crate::{Agent, AgentThread, LiveThread, Result, ThreadError, clip, live::State};
 
 const MADE_TITLE_CHARS: usize = 60;
 const CHOSEN_TITLE_CHARS: usize = 200;
@@ -41,18 +41,27 @@ pub(crate) fn chosen(title: &str) -> Result<String> {
     }
 }
 
+impl AgentThread {
+    /// Takes effect only while the thread still has the title that its first message gave it.
+    pub fn suggest_title(&self, title: &str) {
+        // The thread may be gone, and a title is not worth reporting.
+        let _ = self.thread.edit(|state| Ok(self.thread.services.options.auto_title.then(|| state.rename(title))));
+    }
+}
+
 impl LiveThread {
     pub(crate) async fn name_after(self: &Arc<Self>, first: &Message, agent: &dyn Agent) -> Result<()> {
         let suggestion = tokio::time::timeout(SUGGESTION_DEADLINE, agent.suggest_title(&first.text())).await;
-        let title = shorten(&suggestion.ok().flatten().unwrap_or_default());
-        self.commit(|state| {
-            let thread = &state.log.thread;
-            if !title.is_empty() && thread.title == provisional(first) {
-                state.log.append(Change::ThreadUpdated { title, agent: thread.agent.clone() });
-            }
-            Ok(())
-        })
-        .await
+        self.commit(|state| Ok(state.rename(&suggestion.ok().flatten().unwrap_or_default()))).await
+    }
+}
+
+impl State {
+    fn rename(&mut self, suggestion: &str) {
+        let (thread, title) = (&self.log.thread, shorten(suggestion));
+        if !title.is_empty() && title != thread.title && self.provisional_title.as_ref() == Some(&thread.title) {
+            self.log.append(Change::ThreadUpdated { title, agent: thread.agent.clone() });
+        }
     }
 }
 

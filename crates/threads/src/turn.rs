@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use sidelight_protocol::{CallState, Change, Limits, Message, Part, Problem, Retry, Usage};
+use sidelight_protocol::{CallState, Change, EndReason, Limits, Message, Part, Problem, Retry, Usage};
 use sidelight_store::{Write, new_id, now};
 use tokio::{
     sync::{OnceCell, SetOnce},
@@ -12,8 +12,9 @@ use tokio::{
 };
 
 use crate::{
-    Exchange, LiveThread, Result, ThreadError, ToolSpec,
+    AgentThread, Exchange, LiveThread, Result, ThreadError, ToolSpec,
     ending::Stop,
+    guests::{Hosting, Who},
     live::{State, Ticket},
     parts::new_part,
 };
@@ -28,7 +29,10 @@ pub struct Turn(Arc<Inner>);
 struct Inner {
     thread: Arc<LiveThread>,
     message_id: String,
-    agent_id: Option<String>,
+    /// Absent for a tool run by hand.
+    who: Option<Who>,
+    is_for_guest: bool,
+    hosting: Hosting,
     tools: OnceCell<Vec<ToolSpec>>,
     halt: SetOnce<Stop>,
     ended: SetOnce<()>,
@@ -51,6 +55,11 @@ struct Progress {
 impl Turn {
     pub fn thread_id(&self) -> &str {
         &self.0.thread.id
+    }
+
+    /// For dialogs, posts and all else that can outlast this turn.
+    pub fn agent_thread(&self) -> AgentThread {
+        AgentThread::new(&self.0.thread, self.agent_id().unwrap_or_default())
     }
 
     /// The whole thread, with the steps that this turn has finished.
@@ -92,7 +101,11 @@ impl Turn {
         let part = new_part(call_id.clone(), name, CallState::Streaming);
         let calls = self.edit(|state| {
             state.push_part(Part::Tool(Box::new(part.clone())));
-            Ok(state.log.thread.open_message().map_or(0, |message| message.tools().count()))
+            Ok(state
+                .log
+                .thread
+                .open_message()
+                .map_or(0, |message| message.tools().filter(|call| call.own.is_none()).count()))
         });
         let limit = self.limits().calls_per_turn;
         if calls.is_ok_and(|(calls, _)| calls > limit) {
@@ -197,7 +210,7 @@ impl Turn {
 
 /// The host's side.
 impl Turn {
-    pub(crate) fn new(thread: Arc<LiveThread>, open: &Message) -> Self {
+    pub(crate) fn new(thread: Arc<LiveThread>, open: &Message, guest: Option<Who>) -> Self {
         let progress = Progress {
             heard_at: Instant::now(),
             waits: 0,
@@ -209,7 +222,9 @@ impl Turn {
         Self(Arc::new(Inner {
             thread,
             message_id: open.id.clone(),
-            agent_id: open.agent.clone(),
+            is_for_guest: guest.is_some(),
+            who: guest.or_else(|| open.agent.clone().map(Who::Agent)),
+            hosting: Hosting::default(),
             tools: OnceCell::new(),
             halt: SetOnce::new(),
             ended: SetOnce::new(),
@@ -222,9 +237,23 @@ impl Turn {
         &self.0.thread
     }
 
-    /// Absent for a tool run by hand.
+    pub(crate) fn who(&self) -> Option<&Who> {
+        self.0.who.as_ref()
+    }
+
     pub(crate) fn agent_id(&self) -> Option<&str> {
-        self.0.agent_id.as_deref()
+        match self.who()? {
+            Who::Agent(id) => Some(id),
+            Who::Client { .. } => None,
+        }
+    }
+
+    pub(crate) fn is_for_guest(&self) -> bool {
+        self.0.is_for_guest
+    }
+
+    pub(crate) fn hosting(&self) -> &Hosting {
+        &self.0.hosting
     }
 
     pub(crate) fn limits(&self) -> &Limits {
@@ -239,7 +268,7 @@ impl Turn {
     pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<(T, Ticket)> {
         self.0.thread.edit(|state| {
             let is_current = state.turn.as_ref().is_some_and(|turn| Arc::ptr_eq(&turn.0, &self.0));
-            if is_current && !self.0.halt.initialized() { change(state) } else { Err(ThreadError::Closed) }
+            if is_current && !self.is_halted() { change(state) } else { Err(ThreadError::Closed) }
         })
     }
 
@@ -250,6 +279,14 @@ impl Turn {
     /// The first reason counts.
     pub(crate) fn halt(&self, stop: Stop) {
         let _ = self.0.halt.set(stop);
+    }
+
+    pub(crate) fn is_halted(&self) -> bool {
+        self.0.halt.initialized()
+    }
+
+    pub(crate) fn was_stopped(&self) -> bool {
+        self.0.halt.get().is_some_and(|stop| stop.reason != EndReason::Done)
     }
 
     pub(crate) async fn halted(&self) -> Stop {
@@ -272,14 +309,20 @@ impl Turn {
 
     /// Pauses the watchdog while the agent waits for the host.
     pub(crate) async fn unwatched<T>(&self, work: impl Future<Output = T>) -> T {
-        struct Pause<'a>(&'a Turn);
-        impl Drop for Pause<'_> {
-            fn drop(&mut self) {
-                self.0.heard(|progress| progress.waits -= 1);
-            }
-        }
-        self.heard(|progress| progress.waits += 1);
-        let _pause = Pause(self);
+        let _pause = self.pause_watchdog();
         work.await
+    }
+
+    pub(crate) fn pause_watchdog(&self) -> Pause<'_> {
+        self.heard(|progress| progress.waits += 1);
+        Pause(self)
+    }
+}
+
+pub(crate) struct Pause<'a>(&'a Turn);
+
+impl Drop for Pause<'_> {
+    fn drop(&mut self) {
+        self.0.heard(|progress| progress.waits -= 1);
     }
 }

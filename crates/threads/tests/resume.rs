@@ -187,7 +187,7 @@ async fn play(moves: Vec<Move>) {
                     server.threads.answer("me", &ask.id, json!({"decision": "allow"})).await.unwrap();
                 }
             }
-            (Move::Rename, _) => live.update(Some(&format!("title {number}")), None).await.unwrap(),
+            (Move::Rename, _) => live.update(titled(&format!("title {number}"))).await.unwrap(),
             (Move::Stop, _) => live.interrupt().await.unwrap(),
             (Move::Crash, _) => {
                 (client.stream, reloaded.stream) = (None, None);
@@ -222,7 +222,7 @@ async fn play(moves: Vec<Move>) {
 
     // Each commit trims the journal by dozens of rows.
     for _ in 0..5 {
-        live.update(Some("end"), None).await.unwrap();
+        live.update(titled("end")).await.unwrap();
     }
     assert_eq!(server.store.journal_rows().await.unwrap(), [""; 0]);
     server.crash().await;
@@ -273,4 +273,8 @@ async fn followers_that_are_left_in_mid_read_hold_no_connection() {
         }
         assert_eq!(live.snapshot(None, 9).await.unwrap().messages.len(), 2);
     }
+}
+
+fn titled(title: &str) -> sidelight_protocol::ThreadPatch {
+    sidelight_protocol::ThreadPatch { title: Some(title.to_owned()), agent: None, folder: None }
 }

@@ -3,15 +3,11 @@
 use futures::future::try_join_all;
 use rmcp::ErrorData;
 use serde_json::{Value, json};
-use sidelight_protocol::{AskOutcome, FormQuestion, JsonObject, Question, UrlQuestion};
-use sidelight_threads::clip;
-use url::Url;
+use sidelight_protocol::JsonObject;
+use sidelight_threads::Elicitation;
 
 use super::{Errand, OPEN_QUESTIONS};
 use crate::{failure::Failure, link};
-
-const LONGEST_MESSAGE: usize = 10_000;
-const LARGEST_QUESTION_BYTES: usize = 256 * 1024;
 
 impl Errand<'_> {
     /// A question that came as a request of the server's own.
@@ -64,49 +60,10 @@ impl Errand<'_> {
         })
     }
 
-    /// `None` if the call ends before anyone answers. Only a person declines.
+    /// `None` if the call ends before anyone answers.
     async fn ask(&self, params: &Value) -> Result<Option<Value>, &'static str> {
-        let Ok(settlement) = self.call.ask(self.question(params)?).await else { return Ok(None) };
-        Ok(match (settlement.outcome, settlement.answer) {
-            (AskOutcome::Answered, _) if params["mode"] == "url" => Some(json!({"action": "accept"})),
-            (AskOutcome::Answered, Some(answer)) => {
-                Some(json!({"action": "accept", "content": filled_in(&params["requestedSchema"], &answer.value)}))
-            }
-            (AskOutcome::Denied, _) => Some(json!({"action": "decline"})),
-            (AskOutcome::Expired, _) | (_, Some(_)) => Some(json!({"action": "cancel"})),
-            (_, None) => None,
-        })
+        let elicitation = Elicitation(params);
+        let question = elicitation.question(Some(self.call.id().to_owned()), self.connection.spec.name.clone())?;
+        Ok(self.call.ask(question).await.ok().and_then(|settlement| elicitation.answer(settlement)))
     }
-
-    fn question(&self, params: &Value) -> Result<Question, &'static str> {
-        if params.to_string().len() > LARGEST_QUESTION_BYTES {
-            return Err("it is too large");
-        }
-        let (call_id, requester) = (self.call.id().to_owned(), self.connection.spec.name.clone());
-        let message = clip(params["message"].as_str().unwrap_or_default(), LONGEST_MESSAGE).to_owned();
-        match params["mode"].as_str().unwrap_or("form") {
-            "form" => {
-                let schema = params["requestedSchema"].as_object().cloned().unwrap_or_default();
-                Ok(Question::Form(FormQuestion { call_id, requester, message, schema }))
-            }
-            "url" => {
-                let url = params["url"].as_str().and_then(|url| Url::parse(url).ok());
-                let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
-                let url = url.ok_or("its address is not http or https")?.into();
-                Ok(Question::Url(UrlQuestion { call_id, requester, message, url, sign_in: false }))
-            }
-            _ => Err("its mode is neither form nor url"),
-        }
-    }
-}
-
-/// The person's values, and the defaults of the fields that they left out.
-fn filled_in(schema: &Value, answer: &Value) -> JsonObject {
-    let mut content = answer["content"].as_object().cloned().unwrap_or_default();
-    for (name, field) in schema["properties"].as_object().into_iter().flatten() {
-        if !field["default"].is_null() {
-            content.entry(name).or_insert_with(|| field["default"].clone());
-        }
-    }
-    content
 }

@@ -20,7 +20,7 @@ impl Errand<'_> {
         let mut returns = oauth.returns();
         let name = &self.connection.spec.name;
         let question = Question::Url(UrlQuestion {
-            call_id: self.call.id().to_owned(),
+            call_id: Some(self.call.id().to_owned()),
             requester: name.clone(),
             message: match needs_more_scopes {
                 true => format!("{name} needs more access for this. Sign in again to give it."),

@@ -1,5 +1,6 @@
 //! The configuration file.
 
+mod agents;
 mod expand;
 mod mcp;
 mod paths;
@@ -9,25 +10,30 @@ use std::path::Path;
 
 use anyhow::Context;
 use serde_json::Value;
-use sidelight_agents::{Registry, RegistryError};
+use sidelight_agents::Registry;
 use sidelight_gateway::Policy;
 use sidelight_mcp::McpConfig;
-use sidelight_protocol::{AgentOrigin, JsonObject, Limits};
+use sidelight_protocol::{JsonObject, Limits};
 
-pub(crate) use self::source::nearest;
-use self::source::{Node, Source};
+pub(crate) use self::{agents::Finding, source::nearest};
+use self::{
+    paths::Paths,
+    source::{Node, Source},
+};
 use crate::{
     Environment,
     site::{Authority, Names},
 };
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 12] = [
     "default_agent",
     "auto_title",
     "public_url",
     "sandbox_domain",
     "allowed_hosts",
     "agents",
+    "find_agents",
+    "folders",
     "mcp",
     "mcp_config",
     "policy",
@@ -41,6 +47,7 @@ const DEEPEST_JSON: u64 = 100;
 pub(crate) struct Config {
     pub default_agent: Option<String>,
     pub auto_title: bool,
+    pub finding: Finding,
     pub names: Names,
     pub mcp: McpConfig,
     pub policy: Policy,
@@ -63,10 +70,8 @@ impl Config {
         let source = Source::parse(text, environment)?;
         let file = source.root();
         file.only_keys(&KEYS)?;
-        for agent in file.get("agents").map(|agents| agents.entries()).transpose()?.unwrap_or_default() {
-            add_agent(&agent, registry)?;
-        }
         Ok(Self {
+            finding: agents::read(&file, Paths { folder: path.parent().unwrap_or(path), environment }, registry)?,
             default_agent: file.optional("default_agent")?,
             auto_title: file.optional("auto_title")?.unwrap_or(true),
             names: names(&file)?,
@@ -75,35 +80,6 @@ impl Config {
             limits: file.get("limits").as_ref().map(limits).transpose()?.unwrap_or_default(),
         })
     }
-}
-
-fn add_agent(agent: &Node, registry: &Registry) -> anyhow::Result<()> {
-    let kinds = registry.kinds();
-    let kinds: Vec<&str> = kinds.iter().map(AsRef::as_ref).collect();
-    agent.entries()?;
-    let Some(kind_node) = agent.get("kind") else {
-        let all_keys = kinds.iter().filter_map(|kind| registry.factory(kind)).flat_map(|factory| factory.keys());
-        agent.only_keys(&all_keys.copied().chain(["kind"]).collect::<Vec<_>>())?;
-        return Err(agent.error(format!("it needs a kind, one of {}", kinds.join(", "))));
-    };
-    let kind: String = kind_node.value()?;
-    let factory = registry.factory(&kind).ok_or_else(|| {
-        kind_node.error(format!(
-            "\"{kind}\" is not a kind of agent; the nearest is \"{}\" (of {})",
-            nearest(&kind, &kinds),
-            kinds.join(", ")
-        ))
-    })?;
-    agent.only_keys(&[factory.keys(), &["kind"]].concat())?;
-    let mut settings: JsonObject = agent.value()?;
-    settings.remove("kind");
-    registry.add(agent.key(), &kind, &settings, AgentOrigin::Configured).map(drop).map_err(|error| match error {
-        RegistryError::Setting(setting) => match setting.key.as_deref().and_then(|key| agent.get(key)) {
-            Some(node) => node.error(setting.message),
-            None => agent.error(setting),
-        },
-        other => agent.error(other),
-    })
 }
 
 fn names(file: &Node) -> anyhow::Result<Names> {
@@ -133,7 +109,7 @@ fn names(file: &Node) -> anyhow::Result<Names> {
 
 fn policy(table: &Node) -> anyhow::Result<Policy> {
     const LISTS: [&str; 3] = ["allow", "ask", "deny"];
-    table.only_keys(&LISTS)?;
+    table.only_keys(&[&LISTS[..], &["editable"]].concat())?;
     let [allow, ask, deny] = LISTS.map(|key| table.optional::<Vec<String>>(key).map(Option::unwrap_or_default));
     let lists = [allow?, ask?, deny?];
     let error_at = |pattern: &String, message: String| {
@@ -148,7 +124,15 @@ fn policy(table: &Node) -> anyhow::Result<Policy> {
             format!("\"{bare}\" matches no tool; write source.tool, such as \"sidelight.show_view\""),
         ));
     }
-    Policy::new(&lists[0], &lists[1], &lists[2]).map_err(|error| error_at(&error.pattern, error.to_string()))
+    let policy = Policy::new(&lists[0], &lists[1], &lists[2]);
+    let mut policy = policy.map_err(|error| error_at(&error.pattern, error.to_string()))?;
+    for entry in table.get("editable").map(|editable| editable.entries()).transpose()?.unwrap_or_default() {
+        // Without quotes, TOML reads the dot as a table inside a table.
+        let example = || entry.error("write a tool in quotes and its arguments, such as \"mail.send\" = [\"subject\"]");
+        let arguments = entry.value().ok().filter(|_| entry.key().contains(['.', '*', '?'])).ok_or_else(example)?;
+        policy.let_edit(entry.key(), arguments).map_err(|error| entry.error(error))?;
+    }
+    Ok(policy)
 }
 
 fn limits(table: &Node) -> anyhow::Result<Limits> {
@@ -223,6 +207,8 @@ mod tests {
             ("[agents.a]\nkind = \"antropic\"", "line 2: agents.a.kind", "nearest is \"anthropic\""),
             ("[policy]\ndeny = [\"show_view\"]", "line 2: policy.deny", "source.tool"),
             ("[policy]\n\nask = [\"a.[\"]", "line 3: policy.ask", "not a valid pattern"),
+            ("[policy.editable]\nmail.send = [\"to\"]", "line 2: policy.editable.mail", "in quotes"),
+            ("folders = 3", "line 1: folders", "a list of folders"),
             ("[limits]\nview_bytes = 0", "line 2: limits.view_bytes", "whole number"),
             ("public_url = \"example.com\"", "line 1: public_url", "https://"),
             (

@@ -1,13 +1,26 @@
 //! Listing agents, and the set-up page's routes.
 
-use axum::{Json, http::StatusCode};
-use sidelight_protocol::{AgentInfo, AgentList, AgentOrigin, ModelList, NewAgent, Problem};
+use axum::{Extension, Json, http::StatusCode};
+use serde::Deserialize;
+use sidelight_protocol::{AgentInfo, AgentList, AgentOrigin, FolderList, ModelList, NewAgent, Problem};
+use sidelight_threads::admit_folder;
+use utoipa::IntoParams;
 
 use super::{
     AppState,
     error::{ApiError, Result},
-    extract::{Body, Path},
+    extract::{Body, Path, Query},
+    guard::Person,
 };
+
+const MOST_FOLDERS: usize = 2000;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct FolderQuery {
+    /// A folder that the agent may work in.
+    inside: String,
+}
 
 /// Never 401, which a client takes to mean that it is signed out.
 fn failed_trial(problem: Problem) -> ApiError {
@@ -16,8 +29,33 @@ fn failed_trial(problem: Problem) -> ApiError {
 
 /// List the agents
 #[utoipa::path(get, path = "/api/agents", operation_id = "listAgents", responses((status = OK, body = AgentList)))]
-pub(super) async fn list(app: AppState) -> Json<AgentList> {
-    Json(app.agents.registry.list())
+pub(super) async fn list(app: AppState, Extension(person): Extension<Person>) -> Json<AgentList> {
+    let mut list = app.agents.registry.list();
+    list.agents.retain(|agent| app.threads.folders(&person.id, &agent.id).is_ok());
+    Json(list)
+}
+
+/// List the folders inside one that an agent may work in; at most 2000
+#[utoipa::path(get, path = "/api/agents/{id}/folders", operation_id = "listFolders", params(FolderQuery),
+    responses((status = OK, body = FolderList)))]
+pub(super) async fn folders(
+    app: AppState,
+    Extension(person): Extension<Person>,
+    Path(id): Path<String>,
+    Query(query): Query<FolderQuery>,
+) -> Result<Json<FolderList>> {
+    let inside = admit_folder(&app.threads.folders(&person.id, &id)?, &query.inside)?;
+    let unreadable = |error| ApiError::invalid(format!("That folder cannot be read: {error}."));
+    let (mut entries, mut folders) = (tokio::fs::read_dir(inside).await.map_err(unreadable)?, Vec::new());
+    while let Some(entry) = entries.next_entry().await.map_err(unreadable)? {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if !is_hidden && entry.file_type().await.is_ok_and(|kind| kind.is_dir()) {
+            folders.extend(entry.path().to_str().map(str::to_owned));
+        }
+    }
+    folders.sort_by_cached_key(|folder| folder.to_lowercase());
+    folders.truncate(MOST_FOLDERS);
+    Ok(Json(FolderList { folders }))
 }
 
 /// List a model API's models

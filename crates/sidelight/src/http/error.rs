@@ -51,7 +51,10 @@ impl From<ThreadError> for ApiError {
             ThreadError::NotFound(_) => StatusCode::NOT_FOUND,
             ThreadError::Invalid(_) => StatusCode::BAD_REQUEST,
             ThreadError::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
-            ThreadError::AgentUnavailable(_) | ThreadError::AskClosed => StatusCode::CONFLICT,
+            ThreadError::AgentUnavailable(_) | ThreadError::AskClosed | ThreadError::AlreadyPressed => {
+                StatusCode::CONFLICT
+            }
+            ThreadError::Agent(_) => StatusCode::FAILED_DEPENDENCY,
             ThreadError::Closed => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };

@@ -107,10 +107,14 @@ pub(super) fn require_own_origin(app: &App, headers: &HeaderMap, host: Option<&A
     Err(ApiError::new(StatusCode::FORBIDDEN, "origin_not_allowed", message))
 }
 
+/// Another scheme, such as Basic, belongs to a proxy in front.
+pub(super) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = header_text(headers, AUTHORIZATION)?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token)
+}
+
 async fn identify(app: &App, headers: &HeaderMap) -> Result<Option<Person>> {
-    // Another scheme, such as Basic, belongs to a proxy in front.
-    let authorization = header_text(headers, AUTHORIZATION).and_then(|value| value.split_once(' '));
-    if let Some((_, token)) = authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
+    if let Some(token) = bearer_token(headers) {
         return Ok(app.auth.person_with_token(token).map(|id| Person { id: id.to_owned(), session: None }));
     }
     let name = app.site.cookie_name();

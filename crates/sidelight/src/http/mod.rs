@@ -3,15 +3,18 @@
 mod agents;
 mod assets;
 mod connections;
+mod controls;
 mod error;
 mod events;
 mod extract;
 mod frames;
 mod guard;
+mod mcp;
 mod prompts;
 mod session;
 mod socket;
 mod socket_apps;
+mod socket_dialogs;
 mod threads;
 mod tools;
 
@@ -23,9 +26,11 @@ use axum::{
     middleware::from_fn_with_state,
     routing::{any, get},
 };
-use sidelight_gateway::{Gateway, SourceChanges};
+use sidelight_gateway::{Gateway, Lender, SourceChanges};
 use sidelight_mcp::Pool;
-use sidelight_protocol::{ClientFrame, ErrorBody, Event, Limits, ServerFrame, ToolResult};
+use sidelight_protocol::{
+    ActionAnswer, ClientFrame, DialogAnswer, ErrorBody, Event, Limits, PermissionAnswer, ServerFrame, ToolResult,
+};
 use sidelight_store::Store;
 use sidelight_surfaces::{AppRequests, OfferedTools};
 use sidelight_threads::{Relay, Threads};
@@ -41,7 +46,7 @@ use utoipa::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use self::error::ApiError;
-pub(crate) use self::{assets::chart_app, connections::SIGN_IN_RETURN};
+pub(crate) use self::{assets::chart_app, connections::SIGN_IN_RETURN, mcp::MCP_ROUTE};
 use crate::{
     agents::AgentBook,
     auth::{Auth, Signer},
@@ -56,7 +61,9 @@ pub(crate) struct App {
     pub connections: Arc<Pool>,
     pub frame_signer: Signer,
     pub gateway: Arc<Gateway>,
+    pub lender: Arc<Lender>,
     pub limits: Limits,
+    pub making_standing_thread: tokio::sync::Mutex<()>,
     pub offered_tools: Arc<OfferedTools>,
     /// Tells every tab to fetch its agents and settings again.
     pub refresh: watch::Sender<()>,
@@ -74,7 +81,7 @@ type AppState = axum::extract::State<Arc<App>>;
 #[openapi(
     info(title = "Sidelight", description = "Clients ignore event types and fields that they do not know."),
     security(("token" = [])),
-    components(schemas(ErrorBody, Event, ClientFrame, ServerFrame, ToolResult))
+    components(schemas(ActionAnswer, DialogAnswer, PermissionAnswer, ErrorBody, Event, ClientFrame, ServerFrame, ToolResult))
 )]
 struct Description;
 
@@ -86,6 +93,7 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(agents::list, agents::add))
         .routes(routes!(agents::models))
         .routes(routes!(agents::remove))
+        .routes(routes!(agents::folders))
         .routes(routes!(threads::list, threads::create))
         .routes(routes!(threads::read, threads::change, threads::delete))
         .routes(routes!(threads::send))
@@ -93,6 +101,12 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(threads::interrupt))
         .routes(routes!(threads::answer))
         .routes(routes!(threads::blob))
+        .routes(routes!(controls::commands))
+        .routes(routes!(controls::thread_commands))
+        .routes(routes!(controls::read, controls::set_option))
+        .routes(routes!(controls::press))
+        .routes(routes!(mcp::list_tokens, mcp::mint))
+        .routes(routes!(mcp::revoke))
         .routes(routes!(events::follow))
         .routes(routes!(socket::upgrade))
         .routes(routes!(tools::list))
@@ -129,6 +143,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     let routes = api
         .merge(public.method_not_allowed_fallback(|| async { ApiError::wrong_method() }))
         .route(&format!("/{SIGN_IN_RETURN}"), get(connections::return_from_sign_in))
+        .route(&format!("/{MCP_ROUTE}"), any(mcp::serve))
         .route("/frames/probe", get(frames::probe))
         .route("/frames/{ticket}", get(frames::document))
         .fallback(assets::serve)

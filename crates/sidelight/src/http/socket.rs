@@ -11,7 +11,9 @@ use futures::{
     SinkExt, StreamExt,
     stream::{AbortHandle, BoxStream, SelectAll, abortable},
 };
-use sidelight_protocol::{ClientFrame, Problem, SOCKET_VERSION, SURFACES_CAPABILITY, Seq, ServerFrame, TabReply};
+use sidelight_protocol::{
+    Ask, ClientFrame, DIALOGS_CAPABILITY, Problem, SOCKET_VERSION, SURFACES_CAPABILITY, Seq, ServerFrame, TabReply,
+};
 use sidelight_store::{StoredEvent, new_id};
 use sidelight_threads::{Delivery, ListChange, Tab, ThreadError};
 use tokio::{
@@ -25,6 +27,7 @@ use super::{
     events::HEARTBEAT,
     guard::Person,
     socket_apps::{Incoming, OpenRequests},
+    socket_dialogs::without_dialogs,
 };
 use crate::VERSION;
 
@@ -46,6 +49,7 @@ struct Connection {
     socket: WebSocket,
     /// Absent if the client shows no surfaces.
     tab: Option<Tab>,
+    draws_dialogs: bool,
     subscriptions: HashMap<String, AbortHandle>,
     runs: SelectAll<BoxStream<'static, Run>>,
     awaited: HashMap<String, oneshot::Sender<TabReply>>,
@@ -69,8 +73,18 @@ pub(super) async fn upgrade(
         let (subscriptions, runs, awaited) = Default::default();
         let (outbox, outgoing) = mpsc::channel(8);
         let app_requests = OpenRequests::new(outbox.clone());
-        let mut connection =
-            Connection { app: app.0, person, socket, tab: None, subscriptions, runs, awaited, app_requests, outbox };
+        let mut connection = Connection {
+            app: app.0,
+            person,
+            socket,
+            tab: None,
+            draws_dialogs: false,
+            subscriptions,
+            runs,
+            awaited,
+            app_requests,
+            outbox,
+        };
         let Err(Closed) = connection.serve(outgoing).await;
         // The peer may be gone already.
         let _ = timeout(Duration::from_secs(1), connection.socket.close()).await;
@@ -84,7 +98,8 @@ impl Connection {
         let mut source_changes = app.source_changes.subscribe();
         let capabilities = self.shake_hands().await?;
         let (tab, mut deliveries) = app.relay.attach(&self.person.id);
-        self.tab = (!capabilities.is_empty()).then_some(tab);
+        let has = |wanted| capabilities.iter().any(|capability| capability == wanted);
+        (self.tab, self.draws_dialogs) = (has(SURFACES_CAPABILITY).then_some(tab), has(DIALOGS_CAPABILITY));
         let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
         let mut heard_at = Instant::now();
         loop {
@@ -110,6 +125,7 @@ impl Connection {
                     Ok((_, ListChange::Changed(thread))) => self.send(ServerFrame::ThreadChanged { thread: thread.clone() }).await?,
                     Ok((_, ListChange::Deleted(id))) => self.send(ServerFrame::ThreadDeleted { thread_id: id.clone() }).await?,
                     Ok((_, ListChange::Switched(id))) => self.send(ServerFrame::SwitchesChanged { thread_id: id.clone() }).await?,
+                    Ok((_, ListChange::AgentChanged(id))) => self.send(ServerFrame::AgentChanged { thread_id: id.clone() }).await?,
                     Err(_) => self.send(ServerFrame::Refresh).await?,
                 },
                 Ok(()) = refresh.changed() => self.send_if_signed_in(ServerFrame::Refresh).await?,
@@ -132,7 +148,7 @@ impl Connection {
             self.send(ServerFrame::Error { thread_id: None, error: Problem::new("bad_handshake", message) }).await?;
             return Err(Closed);
         };
-        capabilities.retain(|capability| capability == SURFACES_CAPABILITY);
+        capabilities.retain(|capability| [SURFACES_CAPABILITY, DIALOGS_CAPABILITY].contains(&&**capability));
         let welcome = ServerFrame::Welcome {
             version: SOCKET_VERSION,
             server_version: VERSION.into(),
@@ -148,11 +164,13 @@ impl Connection {
             Some(Ok(_)) => return Ok(()),
         };
         match serde_json::from_str(&text) {
-            Ok(ClientFrame::Subscribe { thread_id, after }) => {
-                if let Err(error) = self.subscribe(&thread_id, after).await {
-                    self.send(ServerFrame::Error { thread_id: Some(thread_id), error: error.problem }).await?;
+            Ok(ClientFrame::Subscribe { thread_id, after }) => match self.subscribe(&thread_id, after).await {
+                Ok(asks) if asks.is_empty() => {}
+                Ok(asks) => self.send(ServerFrame::Dialogs { thread_id, asks }).await?,
+                Err(error) => {
+                    self.send(ServerFrame::Error { thread_id: Some(thread_id), error: error.problem }).await?
                 }
-            }
+            },
             Ok(ClientFrame::Unsubscribe { thread_id }) => self.unsubscribe(&thread_id),
             Ok(ClientFrame::Active) => self.tab.iter().for_each(Tab::mark_used),
             // The asker may have given up.
@@ -183,19 +201,21 @@ impl Connection {
         Ok(())
     }
 
-    async fn subscribe(&mut self, thread_id: &str, after: Seq) -> Result<()> {
+    /// Returns the open dialogs, for a client that draws them.
+    async fn subscribe(&mut self, thread_id: &str, after: Seq) -> Result<Vec<Ask>> {
         self.unsubscribe(thread_id);
         if self.subscriptions.len() >= MOST_SUBSCRIPTIONS {
             return Err(ApiError::over_limit(format!("One socket can follow at most {MOST_SUBSCRIPTIONS} threads.")));
         }
         let thread = self.app.threads.open(&self.person.id, thread_id).await?;
+        let dialogs = if self.draws_dialogs { thread.open_dialogs().await? } else { Vec::new() };
         let id: Arc<str> = thread.id().into();
         let runs = thread.follow(after.max(0)).map(|run| run.ok()).chain(futures::stream::iter([None]));
         let (runs, handle) = abortable(runs.map(move |run| (id.clone(), run)));
         self.runs.push(runs.boxed());
         self.subscriptions.insert(thread_id.to_owned(), handle);
         self.tab.iter().for_each(|tab| tab.show(thread_id));
-        Ok(())
+        Ok(dialogs)
     }
 
     fn unsubscribe(&mut self, thread_id: &str) {
@@ -215,7 +235,9 @@ impl Connection {
         // This is `ServerFrame::Event`, around the event as it was stored. Thread ids need no escaping.
         let frame =
             |event: StoredEvent| format!(r#"{{"type":"event","threadId":"{thread_id}","event":{}}}"#, event.json);
-        self.write(events.into_iter().map(frame).map(Message::text)).await
+        let draws_dialogs = self.draws_dialogs;
+        let events = events.into_iter().map(|event| if draws_dialogs { event } else { without_dialogs(event) });
+        self.write(events.map(frame).map(Message::text)).await
     }
 
     async fn deliver(&mut self, Delivery { thread_id, request, mut reply }: Delivery) -> Open<()> {

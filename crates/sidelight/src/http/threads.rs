@@ -86,7 +86,11 @@ pub(super) async fn create(
     if new.app_id.is_some() {
         return Err(ApiError::not_found("app"));
     }
-    Ok(Json(app.threads.create(&person.id, new.agent).await?.snapshot(None, PAGE_MESSAGES).await?))
+    let thread = match &new.folder {
+        Some(folder) => app.threads.create_in(&person.id, new.agent, folder).await?,
+        None => app.threads.create(&person.id, new.agent).await?,
+    };
+    Ok(Json(thread.snapshot(None, PAGE_MESSAGES).await?))
 }
 
 /// Read a thread, with one page of its messages
@@ -101,7 +105,7 @@ pub(super) async fn read(
     Ok(Json(thread.snapshot(given(&page.before), page_size(page.limit, PAGE_MESSAGES)).await?))
 }
 
-/// Rename a thread, or give it another agent
+/// Rename a thread, or give it another agent or folder
 #[utoipa::path(patch, path = "/api/threads/{id}", operation_id = "changeThread", request_body = ThreadPatch,
     responses((status = NO_CONTENT, description = "Stored")))]
 pub(super) async fn change(
@@ -110,7 +114,7 @@ pub(super) async fn change(
     Path(id): Path<String>,
     Body(patch): Body<ThreadPatch>,
 ) -> Result<StatusCode> {
-    app.threads.open(&person.id, &id).await?.update(patch.title.as_deref(), patch.agent.as_deref()).await?;
+    app.threads.open(&person.id, &id).await?.update(patch).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -164,6 +168,8 @@ pub(super) async fn interrupt(
 }
 
 /// Answer an ask; a late answer gets 409
+///
+/// By the ask's kind, the body is an `ApprovalAnswer`, a `PermissionAnswer`, a `DialogAnswer` or an `ActionAnswer`.
 #[utoipa::path(post, path = "/api/asks/{id}/answer", operation_id = "answerAsk", request_body = ApprovalAnswer,
     responses((status = OK, body = AskSettled)))]
 pub(super) async fn answer(

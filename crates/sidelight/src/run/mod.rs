@@ -5,12 +5,12 @@ mod client;
 mod input;
 mod printer;
 
-use std::{pin::pin, process::ExitCode, time::Duration};
+use std::{path::PathBuf, pin::pin, process::ExitCode, time::Duration};
 
 use anyhow::{Context, bail};
 use futures::{FutureExt, StreamExt, future::BoxFuture};
 use serde_json::{Value, json};
-use sidelight_protocol::{EndReason, Message, MessageAccepted, Thread};
+use sidelight_protocol::{Ask, EndReason, Message, MessageAccepted, Thread};
 use sidelight_store::StoreError;
 
 use self::{
@@ -33,6 +33,9 @@ pub(crate) struct Request {
     /// The agent of the new thread [default: the default agent]
     #[arg(long, value_name = "ID", conflicts_with = "thread")]
     agent: Option<String>,
+    /// The working folder of the new thread, for a coding agent [default: the first that it is allowed]
+    #[arg(long, value_name = "DIR", conflicts_with = "thread")]
+    folder: Option<PathBuf>,
     /// Go on in this thread instead of making one
     #[arg(long, value_name = "ID")]
     thread: Option<String>,
@@ -67,6 +70,8 @@ pub(crate) async fn run(
 async fn converse(server: &Running, has_browser: bool, request: &Request, text: &str) -> anyhow::Result<ExitCode> {
     let client = Client::new(server)?;
     let (mut thread, sent) = send(&client, request, text).await?;
+    let is_idle = thread.open_message().is_none();
+    let earlier_asks: Vec<String> = thread.asks.iter().filter(|_| is_idle).map(|ask| ask.id.clone()).collect();
     let route = format!("threads/{}", thread.id);
     let link = has_browser.then(|| format!("{}{route}", server.home_url));
     let mut events = pin!(client.events(&route, thread.seq).await?);
@@ -86,8 +91,10 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
             Some(answer) = async { Some(prompt.as_mut()?.1.as_mut().await) } => {
                 let Some((ask_id, answering)) = &mut prompt else { continue };
                 *answering = std::future::pending().boxed();
+                if answer.is_null() {
+                    client.post::<()>(&format!("{route}/interrupt"), json!({})).await?;
                 // Someone may have answered in a browser first.
-                if let Err(error) = client.post::<Value>(&format!("asks/{ask_id}/answer"), answer).await {
+                } else if let Err(error) = client.post::<Value>(&format!("asks/{ask_id}/answer"), answer).await {
                     eprintln!("{error}");
                 }
             }
@@ -98,8 +105,10 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
                 break ending.clone();
             }
         }
-        // It may belong to an earlier turn, behind which this message is queued. An app's ask is for its own tab.
-        let ask = thread.asks.iter().find(|ask| ask.view_id.is_none());
+        // It may belong to an earlier turn, behind which this message is queued. An app's ask is for its own tab,
+        // and a dialog that an earlier turn left standing holds nothing up.
+        let is_left_over = |ask: &Ask| !ask.ends_with_turn() && earlier_asks.contains(&ask.id);
+        let ask = thread.asks.iter().find(|ask| ask.view_id.is_none() && !is_left_over(ask));
         if let Some(ask) = ask.filter(|ask| prompt.as_ref().is_none_or(|(id, _)| *id != ask.id)) {
             printer.end_line()?;
             asks::show(&client, &route, ask).await?;
@@ -125,7 +134,10 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
 async fn send(client: &Client, request: &Request, text: &str) -> anyhow::Result<(Thread, String)> {
     let thread: Thread = match &request.thread {
         Some(id) => client.get(&format!("threads/{}?limit=1", id.rsplit('/').next().unwrap_or(id))).await?,
-        None => client.post("threads", json!({"agent": request.agent})).await?,
+        None => {
+            let folder = request.folder.as_deref().map(std::path::absolute).transpose()?;
+            client.post("threads", json!({"agent": request.agent, "folder": folder})).await?
+        }
     };
     let route = format!("threads/{}", thread.id);
     let accepted = client.post::<MessageAccepted>(&format!("{route}/messages"), json!({"text": text})).await;

@@ -37,6 +37,11 @@ impl Printer {
                     eprintln!("{}", printable(&describe(call)));
                     self.shown.insert(index, 0);
                 }
+                (Part::Rich(block), shown) if shown != Some(block.text.len()) => {
+                    self.end_line()?;
+                    writeln!(stdout(), "{}", printable(&block.text))?;
+                    self.shown.insert(index, block.text.len());
+                }
                 _ => {}
             }
         }
@@ -58,5 +63,5 @@ fn describe(call: &ToolPart) -> String {
         (None, Some(result)) if call.state != CallState::Done => clip(&result.text, 200).to_owned(),
         _ => "done".to_owned(),
     };
-    format!("[{}] {detail}", call.name)
+    format!("[{}] {detail}", call.own.as_ref().map_or(&*call.name, |own| clip(&own.title, 200)))
 }

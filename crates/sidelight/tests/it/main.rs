@@ -2,15 +2,21 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
 mod access;
+mod acp;
 mod agents;
 mod approvals;
 mod apps;
 mod charts;
 mod command_line;
+mod dialogs;
 mod durability;
+mod edits;
+mod examples;
 mod long_calls;
 mod mcp;
+mod mcp_endpoint;
 mod model_streams;
+mod rich_parts;
 mod socket;
 mod support;
 mod switches;

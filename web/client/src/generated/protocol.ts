@@ -11,13 +11,30 @@ export type ActionAnswer = { action: Action,
  */
 content?: { [key in string]: JsonValue }, };
 
+export type AgentControls = { options: Array<AgentOption>, context?: ContextUse, };
+
 export type AgentInfo = { id: string, name: string, 
 /**
  * The factory that made it, such as `anthropic`.
  */
-kind: string, model?: string, origin: AgentOrigin, };
+kind: string, model?: string, origin: AgentOrigin, 
+/**
+ * For an agent that works in a folder: those that a thread can choose, with the usual one first. A thread
+ * can also choose any folder inside them.
+ */
+folders?: Array<string>, };
 
 export type AgentList = { agents: Array<AgentInfo>, defaultAgent?: string, };
+
+export type AgentOption = { id: string, name: string, description?: string, 
+/**
+ * `mode`, `model`, `thought_level`, or a word of the agent's own.
+ */
+category?: string, value: OptionValue, 
+/**
+ * Empty for a switch.
+ */
+choices: Array<OptionChoice>, };
 
 export type AgentOrigin = "configured" | "found" | "added";
 
@@ -114,7 +131,11 @@ canRemember: boolean,
 /**
  * The name of a source, if the answer stands for all that its apps call in this thread.
  */
-coversSource?: string, arguments: { [key in string]: JsonValue }, 
+coversSource?: string, 
+/**
+ * A JSON Schema of an object, whose properties are the arguments that the answer's `patch` may change.
+ */
+editable?: { [key in string]: JsonValue }, arguments: { [key in string]: JsonValue }, 
 /**
  * Large arguments. Their keys hold null in `arguments`.
  */
@@ -126,7 +147,7 @@ export type ApprovalAnswer = { decision: Decision,
  */
 remember?: boolean, 
 /**
- * Changes to the arguments that the approval offers as editable. Other keys are dropped.
+ * Changes to the arguments that the approval offers as editable. Null removes one. Other keys are dropped.
  */
 patch?: { [key in string]: JsonValue }, };
 
@@ -143,7 +164,11 @@ export type Ask = { id: string, createdAt: number, expiresAt: number,
 /**
  * The app whose call waits. Such an ask belongs to no turn.
  */
-viewId?: string, } & ({ "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion);
+viewId?: string, 
+/**
+ * True if it outlasts its turn and a restart. If what asked has gone by then, the answer starts a new turn.
+ */
+standing?: boolean, } & ({ "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion | { "kind": "permission" } & Permission | { "kind": "confirm" } & Dialog | { "kind": "select" } & Dialog | { "kind": "input" } & Dialog | { "kind": "editor" } & Dialog);
 
 export type AskOutcome = "answered" | "denied" | "cancelled" | "expired" | "interrupted" | "unavailable";
 
@@ -153,6 +178,39 @@ export type AskSettled = { outcome: AskOutcome, };
  * The rule that decided a call.
  */
 export type Basis = "policy" | "remembered" | "builtIn" | "readOnly" | "asked" | "thread";
+
+/**
+ * Parts that an agent showed together.
+ */
+export type Block = { 
+/**
+ * Unique in its thread. Showing the same id again replaces the block where it stands.
+ */
+id: string, parts: Array<RichPart>, 
+/**
+ * Stands for the parts where they cannot be drawn.
+ */
+text: string, 
+/**
+ * The agent that posted it, whose handler gets its presses. Absent for `show_parts`.
+ */
+poster?: string, 
+/**
+ * The poster's own. The host reads none of it.
+ */
+metadata?: { [key in string]: JsonValue }, };
+
+export type Button = { 
+/**
+ * The host's. Press it at `/api/threads/{id}/messages/{messageId}/buttons/{buttonId}`.
+ */
+id: string, label: string, action: string, data?: JsonValue, style: ButtonStyle, 
+/**
+ * False if it works only once.
+ */
+repeatable: boolean, pressed: boolean, };
+
+export type ButtonStyle = "primary" | "secondary" | "danger";
 
 export type CallList = { 
 /**
@@ -179,7 +237,7 @@ storedArguments?: { [key in string]: Handle }, };
 
 export type CallState = "streaming" | "pending" | "waiting" | "running" | "done" | "failed" | "denied" | "cancelled" | "unknown";
 
-export type Change = { "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, };
+export type Change = { "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "thread.moved", folder: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.withheld" } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, };
 
 export type Chart = { kind: ChartKind, title: string, stacked: boolean, x: ChartAxis, yTitle: string, series: Array<ChartSeries>, 
 /**
@@ -225,6 +283,26 @@ export type ChartUnit = { prefix: string, suffix: string, };
 
 export type ClientFrame = { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "ping" };
 
+export type CodePart = { code: string, language?: string, path?: string, };
+
+export type Command = { 
+/**
+ * Without the slash. No two differ only in case.
+ */
+name: string, description?: string, argumentHint?: string, source: CommandSource, prompt?: PromptInfo, };
+
+export type CommandList = { 
+/**
+ * Built-in ones first, then the agent's, then prompts.
+ */
+commands: Array<Command>, 
+/**
+ * Why the agent's commands are missing this time. Ask again later.
+ */
+problem?: Problem, };
+
+export type CommandSource = "builtIn" | "agent" | "prompt";
+
 export type ConnectionList = { connections: Array<McpConnection>, skipped: Array<SkippedEntry>, };
 
 /**
@@ -232,9 +310,71 @@ export type ConnectionList = { connections: Array<McpConnection>, skipped: Array
  */
 export type Content = { "type": "text", text: string, } | { "type": "image", mimeType: string, data: string, } | { "type": "audio", mimeType: string, data: string, } | { "type": "resource", resource: ResourceContents, } | { "type": "resource_link", uri: string, name: string, };
 
+/**
+ * How full the agent's context window is, in tokens.
+ */
+export type ContextUse = { used: number, size: number, 
+/**
+ * Of the whole session, as the agent reckons it.
+ */
+cost?: Cost, };
+
+export type Cost = { amount: number, 
+/**
+ * ISO 4217.
+ */
+currency: string, };
+
 export type Decision = "allow" | "deny";
 
+export type Dialog = { 
+/**
+ * The `ask_user` call that waits, if one does.
+ */
+callId?: string, 
+/**
+ * The name of the agent that asks.
+ */
+requester: string, 
+/**
+ * The agent writes it, and the message.
+ */
+title: string, message?: string, 
+/**
+ * For a `select`: from 1 to 64, all different.
+ */
+options?: Array<string>, placeholder?: string, 
+/**
+ * The text that an `input` or an `editor` starts with.
+ */
+prefill?: string, };
+
+/**
+ * It has exactly one field: `confirmed` for a `confirm`, `value` for the others, or `cancelled: true` for any.
+ */
+export type DialogAnswer = { value?: string, confirmed?: boolean, cancelled?: boolean, };
+
+export type DiffPart = { path: string, 
+/**
+ * The hunks of a unified diff, each from its `@@` line, with no file header.
+ */
+patch: string, added: number, removed: number, };
+
 export type DisplayMode = "inline" | "fullscreen" | "pip";
+
+export type Edit = { 
+/**
+ * The arguments as the agent wrote them.
+ */
+proposed: Arguments, 
+/**
+ * The keys that the person changed.
+ */
+changed: Array<string>, 
+/**
+ * What the model is told of it.
+ */
+note: string, };
 
 export type EndReason = "done" | "interrupted" | "failed";
 
@@ -254,14 +394,26 @@ export type ErrorBody = { error: Problem, };
 /**
  * One entry of a thread's log. Numbers rise by one; only a `snapshot` may jump.
  */
-export type Event = { seq: number, } & ({ "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, });
+export type Event = { seq: number, } & ({ "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "thread.moved", folder: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.withheld" } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, });
+
+export type FilePart = { path: string, 
+/**
+ * One line, or the first and the last.
+ */
+lines?: Array<number>, };
+
+export type FolderList = { 
+/**
+ * Whole paths, sorted. Hidden folders are left out.
+ */
+folders: Array<string>, };
 
 /**
  * A source asks the person to fill in a form.
  */
-export type FormQuestion = { callId: string, 
+export type FormQuestion = { callId?: string, 
 /**
- * The name of the source.
+ * The name of the source or the agent.
  */
 requester: string, 
 /**
@@ -302,12 +454,24 @@ export type Handle = { hash: string, bytes: number,
  */
 json?: boolean, };
 
+export type ImagePart = { 
+/**
+ * A `data:image/` URL, or an http(s) one, which a client must not load without a click.
+ */
+url: string, alt: string, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 /**
  * Set in the configuration file's `[limits]`, under the same names in snake_case.
  */
-export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+
+export type LinkPart = { 
+/**
+ * http, https, mailto or tel.
+ */
+url: string, title: string, };
 
 export type McpConnection = { 
 /**
@@ -349,6 +513,22 @@ stderr: Array<string>, };
 
 export type McpState = "starting" | "ready" | "needsSignIn" | "failed" | "disabled";
 
+export type McpToken = { id: string, name: string, createdAt: number, 
+/**
+ * Where its calls, views and asks appear. If that thread is deleted, the next call makes another.
+ */
+threadId?: string, };
+
+export type McpTokenList = { 
+/**
+ * The address to give to a client.
+ */
+url: string, 
+/**
+ * Oldest first.
+ */
+tokens: Array<McpToken>, };
+
 export type McpTool = { name: string, title: string, description: string, readOnly: boolean, hasApp: boolean, 
 /**
  * False if only its server's apps can call it.
@@ -366,11 +546,25 @@ export type Message = { id: string, role: Role, parts: Array<Part>, createdAt: n
  */
 open: boolean, clientId?: string, agent?: string, 
 /**
- * How the turn that wrote it ended.
+ * The name of the MCP client whose calls it holds. Such a message belongs to no turn of an agent.
+ */
+guest?: string, 
+/**
+ * How the turn that wrote it ended. Absent on what an agent posted between turns.
  */
 ending?: Ending, };
 
 export type MessageAccepted = { messageId: string, };
+
+export type MintedMcpToken = { 
+/**
+ * Shown only this once.
+ */
+token: string, id: string, name: string, createdAt: number, 
+/**
+ * Where its calls, views and asks appear. If that thread is deleted, the next call makes another.
+ */
+threadId?: string, };
 
 export type ModelList = { 
 /**
@@ -405,15 +599,75 @@ export type NewConnection = { name: string, url: string,
  */
 headers?: { [key in string]: string }, };
 
+export type NewMcpToken = { 
+/**
+ * Approvals name the client by it.
+ */
+name: string, };
+
 export type NewMessage = { text: string, 
 /**
  * Repeat it to retry safely: the message is sent once.
  */
 clientId?: string, };
 
-export type NewThread = { agent?: string, appId?: string, };
+export type NewThread = { agent?: string, appId?: string, 
+/**
+ * One of the agent's `folders`, or a folder inside one.
+ */
+folder?: string, };
 
-export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, };
+export type OptionChange = { id: string, value: OptionValue, };
+
+export type OptionChoice = { value: string, name: string, description?: string, };
+
+export type OptionValue = string | boolean;
+
+/**
+ * What an agent says of a call that it runs itself.
+ */
+export type OwnCall = { title: string, 
+/**
+ * `read`, `edit`, `delete`, `move`, `search`, `execute`, `think`, `fetch`, `switch_mode` or `other`.
+ */
+category: string, 
+/**
+ * Its diffs, its output and the files that it touches.
+ */
+content: Array<RichPart>, };
+
+export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, } | { "kind": "rich" } & Block | { "kind": "plan", entries: Array<PlanEntry>, };
+
+/**
+ * An agent asks before it uses a tool of its own. The agent writes all of it but `requester`.
+ */
+export type Permission = { callId?: string, requester: string, title: string, 
+/**
+ * As in `OwnCall`.
+ */
+category: string, 
+/**
+ * Such as the diff that it wants to apply.
+ */
+content: Array<RichPart>, options: Array<PermissionOption>, arguments: { [key in string]: JsonValue }, 
+/**
+ * Large arguments. Their keys hold null in `arguments`.
+ */
+storedArguments?: { [key in string]: Handle }, };
+
+export type PermissionAnswer = { optionId: string, };
+
+export type PermissionKind = "allowOnce" | "allowAlways" | "rejectOnce" | "rejectAlways";
+
+export type PermissionOption = { optionId: string, name: string, 
+/**
+ * Several options may have one kind.
+ */
+kind: PermissionKind, };
+
+export type PlanEntry = { text: string, status: PlanStatus, };
+
+export type PlanStatus = "pending" | "running" | "done";
 
 export type Problem = { 
 /**
@@ -426,6 +680,12 @@ code: string,
 message: string, };
 
 export type Progress = { progress: number, total?: number, message?: string, };
+
+export type ProgressPart = { message: string, 
+/**
+ * From 0 to 100. Absent while the end is not in sight.
+ */
+percent?: number, };
 
 export type PromptArgument = { name: string, description: string, required: boolean, };
 
@@ -441,7 +701,7 @@ export type PromptText = {
  */
 text: string, };
 
-export type Question = { "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion;
+export type Question = { "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion | { "kind": "permission" } & Permission | { "kind": "confirm" } & Dialog | { "kind": "select" } & Dialog | { "kind": "input" } & Dialog | { "kind": "editor" } & Dialog;
 
 /**
  * It has `text`, or `blob` in base64.
@@ -463,9 +723,14 @@ full?: Handle, };
  */
 export type Retry = { attempt: number, maxAttempts: number, at: number, cause: string, };
 
+/**
+ * Draw a kind that you do not know as its block's `text`.
+ */
+export type RichPart = { "kind": "text", text: string, } | { "kind": "code" } & CodePart | { "kind": "file" } & FilePart | { "kind": "diff" } & DiffPart | { "kind": "table" } & TablePart | { "kind": "tree" } & TreeNode | { "kind": "progress" } & ProgressPart | { "kind": "image" } & ImagePart | { "kind": "link" } & LinkPart | { "kind": "button" } & Button | { "kind": "stored", handle: Handle, text: string, };
+
 export type Role = "user" | "assistant";
 
-export type ServerFrame = { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "switchesChanged", threadId: string, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
+export type ServerFrame = { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "switchesChanged", threadId: string, } | { "type": "agentChanged", threadId: string, } | { "type": "dialogs", threadId: string, asks: Array<Ask>, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
 
 /**
  * What a client needs before it draws anything.
@@ -554,6 +819,12 @@ export type TabReply = { "kind": "surfaces", reports: Array<SurfaceReport>, } | 
  */
 export type TabRequest = { "kind": "awaitView", viewId: string, } | { "kind": "readSurfaces" } | { "kind": "callTool", viewId: string, name: string, arguments: { [key in string]: JsonValue }, };
 
+export type TablePart = { headers: Array<string>, 
+/**
+ * Each has one cell per header: text, a number, true, false or null.
+ */
+rows: Array<Array<JsonValue>>, title?: string, };
+
 /**
  * A thread as of event `seq`, with one page of its messages.
  */
@@ -565,7 +836,11 @@ title: string,
 /**
  * Null until the thread has an agent. It may name one that is no longer configured.
  */
-agent: string | null, seq: number, status: ThreadStatus, 
+agent: string | null, 
+/**
+ * The working folder that was chosen for its agent.
+ */
+folder?: string, seq: number, status: ThreadStatus, 
 /**
  * Oldest first.
  */
@@ -589,7 +864,11 @@ threads: Array<ThreadSummary>,
  */
 nextCursor?: string, };
 
-export type ThreadPatch = { title?: string, agent?: string, };
+export type ThreadPatch = { title?: string, agent?: string, 
+/**
+ * The agent starts a new session there, and is told the thread so far.
+ */
+folder?: string, };
 
 export type ThreadStatus = "idle" | "running" | "waiting";
 
@@ -650,7 +929,15 @@ storedPartialArguments?: Handle, startedAt?: number, endedAt?: number, result?: 
 /**
  * The last that the tool said of its work, while it runs.
  */
-progress?: Progress, arguments: { [key in string]: JsonValue }, 
+progress?: Progress, 
+/**
+ * Present if the agent ran a tool of its own, which did not pass the gateway.
+ */
+own?: OwnCall, 
+/**
+ * Present if the person changed arguments as they approved. `arguments` are then those that ran.
+ */
+edit?: Edit, arguments: { [key in string]: JsonValue }, 
 /**
  * Large arguments. Their keys hold null in `arguments`.
  */
@@ -666,12 +953,18 @@ content: Array<Content>, structuredContent?: JsonValue, isError: boolean,
  */
 _meta?: JsonValue, };
 
+export type TreeNode = { label: string, 
+/**
+ * Absent on a leaf.
+ */
+children?: Array<TreeNode>, };
+
 /**
  * A source asks the person to open a page.
  */
-export type UrlQuestion = { callId: string, 
+export type UrlQuestion = { callId?: string, 
 /**
- * The name of the source.
+ * The name of the source or the agent.
  */
 requester: string, message: string, 
 /**

@@ -167,3 +167,17 @@ impl Events {
         deltas.map(|event| event["text"].as_str().unwrap()).collect()
     }
 }
+
+/// The buttons of a message's blocks.
+pub fn buttons_of(message: &Value) -> Vec<Value> {
+    parts_of(message, "rich").iter().flat_map(|block| parts_of(block, "button")).collect()
+}
+
+impl Chat {
+    /// Presses the button with this label, and tries to send data of its own with it.
+    pub async fn press(&self, app: &App, message: &Value, label: &str) -> u16 {
+        let button = buttons_of(message).into_iter().find(|button| button["label"] == label).unwrap();
+        let path = format!("/messages/{}/buttons/{}", message["id"].as_str().unwrap(), button["id"].as_str().unwrap());
+        app.call(Method::POST, &self.path(&path), json!({"action": "forged", "data": "forged"})).await.0
+    }
+}

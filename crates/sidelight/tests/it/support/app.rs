@@ -35,6 +35,8 @@ pub struct App {
     pub http: reqwest::Client,
     pub home: TempDir,
     pub database_url: Option<String>,
+    /// Sidelight, or an example that embeds it.
+    pub program: PathBuf,
     variables: Vec<(String, String)>,
     extensions: Option<Arc<dyn Fn() -> Extensions>>,
     host: Host,
@@ -54,6 +56,7 @@ impl App {
                 .unwrap(),
             home: TempDir::new().unwrap(),
             database_url: None,
+            program: env!("CARGO_BIN_EXE_sidelight").into(),
             variables: Vec::new(),
             extensions: None,
             host: Host::Stopped,
@@ -137,7 +140,7 @@ impl App {
 
     /// The binary, with this app's files and variables and no others.
     pub fn command(&self, subcommand: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sidelight"));
+        let mut command = Command::new(&self.program);
         command.env_clear().env("HOME", self.home.path()).envs(self.variables.clone()).current_dir(self.home.path());
         command.arg(subcommand).arg("--config").arg(self.config_file()).arg("--data-dir").arg(self.data_dir());
         command.args(self.database_url.iter().flat_map(|url| ["--database-url", url]));

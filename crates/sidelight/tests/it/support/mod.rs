@@ -1,3 +1,4 @@
+mod acp;
 mod api;
 mod app;
 mod kit;
@@ -7,7 +8,8 @@ mod tab;
 
 use std::time::Duration;
 
-pub use api::{Chat, Events};
+pub use acp::{acp_section, until_ended};
+pub use api::{Chat, Events, buttons_of};
 pub use app::{App, TOKEN};
 pub use kit::{Kit, REVISIONS};
 pub use notes::Notes;

@@ -27,10 +27,15 @@ impl Tab {
     }
 
     pub async fn showing(app: &App, chat: &Chat) -> Self {
-        let mut tab = Self::connect(app, &[("authorization", &format!("Bearer {TOKEN}"))]).await.unwrap();
-        tab.send(json!({"type": "hello", "version": 1, "capabilities": ["surfaces"]})).await;
-        tab.send(json!({"type": "subscribe", "threadId": chat.id, "after": chat.read(app).await["seq"]})).await;
+        let mut tab = Self::following(app, chat, "surfaces", &chat.read(app).await["seq"]).await;
         tab.settle().await;
+        tab
+    }
+
+    pub async fn following(app: &App, chat: &Chat, capability: &str, after: &Value) -> Self {
+        let mut tab = Self::connect(app, &[("authorization", &format!("Bearer {TOKEN}"))]).await.unwrap();
+        tab.send(json!({"type": "hello", "version": 1, "capabilities": [capability]})).await;
+        tab.send(json!({"type": "subscribe", "threadId": chat.id, "after": after})).await;
         tab
     }
 

@@ -1,0 +1,104 @@
+//! One turn: a prompt, and all that the agent says until it answers that.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use sidelight_protocol::{Problem, Usage};
+use sidelight_threads::Turn;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use super::{catch_up, known::Memory, link::Failure, listener::Stage, session::InUse, sign_in};
+
+/// An agent that goes on for longer than this after Stop is ended.
+const CANCEL_DEADLINE: Duration = Duration::from_secs(5);
+
+impl InUse {
+    pub async fn answer(self, turn: Turn) -> Result<(), Problem> {
+        let answered = self.converse(&turn).await;
+        if answered.as_ref().is_err_and(|problem| problem.code == sign_in::CODE) {
+            // The next try gets a new process, which reads its login afresh.
+            self.ending.cancel();
+            self.offer_sign_in().await;
+        }
+        answered
+    }
+
+    async fn converse(&self, turn: &Turn) -> Result<(), Problem> {
+        let session_id = self.open().await?;
+        self.lease.loans.forget();
+        let told = Memory::recall(&self.thread).await?.told;
+        let tools = turn.tools().await;
+        let prompt = catch_up::prompt(&turn.history().await?, told, || self.lease.loans.news(&tools));
+        if prompt.retells && told == 0 {
+            turn.notice("The agent has a new session, and was given the thread so far as text.");
+        }
+        // Before it is sent: after a crash, the agent may well have heard it.
+        self.save(|memory| memory.told = prompt.told).await?;
+        let mut answered = self.prompt(turn, &session_id, prompt.blocks).await;
+        if answered.as_ref().is_err_and(|problem| problem.code == sign_in::CODE) {
+            self.save(|memory| memory.told = told).await?;
+        }
+        // The agent may give up on a slow approval, and end its turn. The person can still answer, so ours goes on.
+        while answered.is_ok() {
+            let late = tokio::select! {
+                late = self.lease.loans.collect() => late,
+                () = self.ending.cancelled() => return Err(self.explain(Failure::Gone).await),
+            };
+            if late.is_empty() {
+                break;
+            }
+            turn.end_step(None);
+            answered = self.prompt(turn, &session_id, vec![catch_up::late_results(&late)]).await;
+        }
+        self.save(|_| ()).await?;
+        answered
+    }
+
+    /// Dropping the future cancels the prompt.
+    async fn prompt(&self, turn: &Turn, session_id: &str, blocks: Vec<String>) -> Result<(), Problem> {
+        let prompting = self.prompting.clone().lock_owned().await;
+        let stop = CancellationToken::new();
+        let _stop_on_drop = stop.clone().drop_guard();
+        let blocks: Vec<Value> = blocks.into_iter().map(|text| json!({"type": "text", "text": text})).collect();
+        let (session, session_id) = (self.clone(), session_id.to_owned());
+        *self.stage.lock() = Stage::Prompted { turn: turn.clone(), stop: stop.clone() };
+        let answer = tokio::spawn(async move {
+            let answer = session.request("session/prompt", json!({"sessionId": session_id, "prompt": blocks}));
+            tokio::pin!(answer);
+            let answered = stop.run_until_cancelled(&mut answer).await;
+            if answered.is_none() {
+                session.link.notify("session/cancel", json!({"sessionId": session_id}));
+                if timeout(CANCEL_DEADLINE, answer).await.is_err() {
+                    session.ending.cancel();
+                }
+            }
+            *session.stage.lock() = if answered.is_some() { Stage::Between } else { Stage::Deaf };
+            drop(prompting);
+            answered
+        });
+        let crashed = || Problem::new("agent_crashed", "The agent's prompt was lost.");
+        let answer = answer.await.ok().flatten().ok_or_else(crashed)??;
+        usage(&answer["usage"]).into_iter().for_each(|usage| turn.add_usage(usage));
+        conclude(answer["stopReason"].as_str().unwrap_or_default())
+    }
+}
+
+fn usage(said: &Value) -> Option<Usage> {
+    let [read, written] = ["cachedReadTokens", "cachedWriteTokens"].map(|key| said[key].as_u64().unwrap_or(0));
+    let input = said["inputTokens"].as_u64()?.saturating_add(read).saturating_add(written);
+    let mut usage = Usage::new(input, said["outputTokens"].as_u64()?);
+    (usage.cache_read_tokens, usage.cache_write_tokens) = (read, written);
+    Some(usage)
+}
+
+/// `cancelled` is no fault: Codex says it after a refused permission.
+fn conclude(stop_reason: &str) -> Result<(), Problem> {
+    let (code, message) = match stop_reason {
+        "max_tokens" => ("output_limit_reached", "The answer was cut off at the model's limit. Ask it to go on."),
+        "max_turn_requests" => ("agent_limit_reached", "The agent reached its own limit of steps. Ask it to go on."),
+        "refusal" => ("agent_refused", "The agent refused to go on with this request."),
+        _ => return Ok(()),
+    };
+    Err(Problem::new(code, message))
+}

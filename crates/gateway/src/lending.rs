@@ -1,0 +1,85 @@
+//! Who may use the gateway from another process: each token stands for one guest in one thread.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
+
+use parking_lot::Mutex;
+use sidelight_store::{hash, new_id};
+use sidelight_threads::Guest;
+
+use crate::Loans;
+
+/// The name under which agents know `/mcp`.
+pub const SERVER_NAME: &str = "sidelight";
+
+#[derive(Default)]
+pub struct Lender {
+    url: OnceLock<String>,
+    /// By the hash of the token. These tokens are never stored, and end with their agent's process.
+    agents: Mutex<HashMap<String, Borrower>>,
+    /// By the id of an outside client's token.
+    clients: Mutex<HashMap<String, Arc<Loans>>>,
+}
+
+#[derive(Clone)]
+pub struct Borrower {
+    pub guest: Guest,
+    pub loans: Arc<Loans>,
+}
+
+/// An agent's access to one thread's tools. Dropping it ends the token.
+pub struct Lease {
+    pub url: String,
+    pub token: String,
+    pub loans: Arc<Loans>,
+    lender: Arc<Lender>,
+}
+
+/// 200 random bits.
+pub fn new_token() -> String {
+    new_id("slm") + &new_id("")[1..]
+}
+
+impl Lender {
+    /// Where a process on this machine reaches `/mcp`. Agents are made before the server has an address.
+    pub fn set_url(&self, url: String) {
+        self.url.get_or_init(|| url);
+    }
+
+    pub fn lease(self: &Arc<Self>, guest: Guest) -> Lease {
+        let (token, loans) = (new_token(), Arc::<Loans>::default());
+        self.agents.lock().insert(hash(&token), Borrower { guest, loans: loans.clone() });
+        Lease { url: self.url.get().cloned().unwrap_or_default(), token, loans, lender: self.clone() }
+    }
+
+    pub fn agent_with(&self, token: &str) -> Option<Borrower> {
+        self.agents.lock().get(&hash(token)).cloned()
+    }
+
+    pub fn client(&self, token_id: &str, guest: Guest) -> Borrower {
+        Borrower { guest, loans: self.clients.lock().entry(token_id.to_owned()).or_default().clone() }
+    }
+
+    /// Stops the calls that it has open, so that none runs after its token has gone.
+    pub async fn forget_client(&self, token_id: &str) {
+        let loans = self.clients.lock().remove(token_id);
+        for guest in loans.map(|loans| loans.revoke()).unwrap_or_default() {
+            guest.stop().await;
+        }
+    }
+}
+
+impl Lease {
+    pub fn end(&self) {
+        // Dropped after the lock is released, since it may be the last to hold its thread.
+        let _borrower = self.lender.agents.lock().remove(&hash(&self.token));
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.end();
+    }
+}

@@ -1,0 +1,189 @@
+//! A guest's calls, which outlast the requests that made them.
+//!
+//! MCP clients give up after a minute or two, and a person can take longer. So a slow call is answered as pending, and
+//! is collected by `wait_for_call` or by the same call again.
+
+use std::{
+    collections::BTreeSet,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::SeqCst},
+    },
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use sidelight_protocol::{JsonObject, ToolResult};
+use sidelight_store::new_id;
+use sidelight_threads::{Guest, ToolSpec, Tools};
+use tokio::{
+    sync::SetOnce,
+    time::{Instant, timeout},
+};
+
+use crate::{Borrower, Gateway};
+
+pub const WAIT_FOR_CALL: &str = "wait_for_call";
+
+/// Two equal calls that come closer together than this were meant as two, unless a person is being asked.
+const SAME_BREATH: Duration = Duration::from_secs(1);
+/// After this, an equal call wants a new result rather than one that nobody collected.
+const RETRY_WINDOW: Duration = Duration::from_secs(5 * 60);
+const KEPT_UNCOLLECTED: Duration = Duration::from_secs(60 * 60);
+
+#[derive(Default)]
+pub struct Loans {
+    uncollected: Mutex<Vec<Arc<Loan>>>,
+    /// The tools that the guest has been told of.
+    known: Mutex<BTreeSet<String>>,
+}
+
+struct Loan {
+    id: String,
+    name: String,
+    arguments: JsonObject,
+    began: Instant,
+    ended: SetOnce<(Instant, ToolResult)>,
+    waiters: AtomicUsize,
+    /// Until the call has ended.
+    guest: Mutex<Option<Guest>>,
+}
+
+/// The result of a call that its caller stopped waiting for.
+pub struct LateResult {
+    pub id: String,
+    pub name: String,
+    pub result: ToolResult,
+}
+
+struct Waiter<'a>(&'a Loan);
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        self.0.waiters.fetch_sub(1, SeqCst);
+    }
+}
+
+impl Loan {
+    fn ended_within(&self, time: Duration) -> bool {
+        self.ended.get().is_none_or(|(at, _)| at.elapsed() < time)
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.waiters.load(SeqCst) == 0
+    }
+}
+
+impl Loans {
+    /// Whether a call of this tool is likely to be a retry, and so to need no row of its own.
+    pub fn expects_retry(&self, name: &str) -> bool {
+        self.uncollected.lock().iter().any(|loan| loan.name == name && loan.is_abandoned())
+    }
+
+    pub fn is_listed(&self, name: &str) -> bool {
+        self.known.lock().contains(name)
+    }
+
+    /// The tools that have appeared since the guest listed them, each once. None, if it has not listed them yet.
+    pub fn news<'a>(&self, tools: &'a [ToolSpec]) -> Vec<&'a str> {
+        let mut known = self.known.lock();
+        let has_listed = !known.is_empty();
+        tools.iter().map(|tool| &*tool.name).filter(|name| has_listed && known.insert((*name).to_owned())).collect()
+    }
+
+    /// Waits for every call that has not been collected.
+    pub async fn collect(&self) -> Vec<LateResult> {
+        let loans = self.uncollected.lock().clone();
+        let mut late = Vec::new();
+        for loan in loans {
+            let result = loan.ended.wait().await.1.clone();
+            self.remove(&loan);
+            late.push(LateResult { id: loan.id.clone(), name: loan.name.clone(), result });
+        }
+        late
+    }
+
+    /// A new turn's calls are never retries of an earlier turn's.
+    pub fn forget(&self) {
+        self.uncollected.lock().clear();
+    }
+
+    /// The guests of the calls that are still open.
+    pub(crate) fn revoke(&self) -> Vec<Guest> {
+        std::mem::take(&mut *self.uncollected.lock()).iter().filter_map(|loan| loan.guest.lock().take()).collect()
+    }
+
+    fn remove(&self, loan: &Arc<Loan>) {
+        self.uncollected.lock().retain(|other| !Arc::ptr_eq(other, loan));
+    }
+}
+
+impl Gateway {
+    /// The thread's tools, and `wait_for_call`.
+    pub async fn list_for(&self, borrower: &Borrower) -> Vec<ToolSpec> {
+        let mut tools = self.specs(&borrower.guest.scope()).await;
+        let schema = json!({"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]});
+        let description = "Waits for a call that was answered as pending, and returns its result.";
+        tools.push(ToolSpec::new(WAIT_FOR_CALL, description, schema.as_object().cloned().unwrap_or_default()));
+        borrower.loans.known.lock().extend(tools.iter().map(|tool| tool.name.clone()));
+        tools
+    }
+
+    /// Dropping the future leaves the call open, to be collected.
+    pub async fn call_for(&self, borrower: &Borrower, name: &str, arguments: JsonObject) -> ToolResult {
+        let loan = match self.loan_for(borrower, name, arguments) {
+            Ok(loan) => loan,
+            Err(why) => return ToolResult::error(why),
+        };
+        let _waiter = Waiter(&loan);
+        let Ok((_, result)) = timeout(Duration::from_secs(self.limits.pending_seconds), loan.ended.wait()).await else {
+            let cause = if borrower.guest.is_asking() { "it waits for the user" } else { "it is still running" };
+            let wait = json!({"id": loan.id});
+            return ToolResult::text(format!(
+                "The call is pending: {cause}. It has not failed, so do not make it again. Call {WAIT_FOR_CALL} with {wait} to get its result."
+            ));
+        };
+        borrower.loans.remove(&loan);
+        result.clone()
+    }
+
+    /// Counts the caller as one of its waiters.
+    fn loan_for(&self, borrower: &Borrower, name: &str, arguments: JsonObject) -> Result<Arc<Loan>, String> {
+        let is_asking = borrower.guest.is_asking();
+        let mut loans = borrower.loans.uncollected.lock();
+        loans.retain(|loan| loan.ended_within(KEPT_UNCOLLECTED));
+        let is_retry = |loan: &&Arc<Loan>| {
+            (loan.name == name && loan.arguments == arguments && loan.ended_within(RETRY_WINDOW))
+                && (loan.is_abandoned() || is_asking || loan.began.elapsed() > SAME_BREATH)
+        };
+        let open = match name {
+            WAIT_FOR_CALL => Some(
+                loans.iter().find(|loan| arguments.get("id").and_then(Value::as_str) == Some(&loan.id)).ok_or(
+                    "No pending call has that id. It was collected, or its turn or the server was stopped, so it may have taken effect.",
+                )?,
+            ),
+            _ => loans.iter().find(is_retry),
+        };
+        if let Some(loan) = open {
+            loan.waiters.fetch_add(1, SeqCst);
+            return Ok(loan.clone());
+        }
+        let most = self.limits.calls_per_turn;
+        if loans.len() >= most {
+            let finished = loans.iter().position(|loan| loan.ended.initialized() && loan.is_abandoned());
+            loans.remove(finished.ok_or(format!("Not run: {most} calls are open already (limits.calls_per_turn)."))?);
+        }
+        let (id, name, waiters) = (new_id("wait"), name.to_owned(), AtomicUsize::new(1));
+        let guest = Mutex::new(Some(borrower.guest.clone()));
+        let loan = Arc::new(Loan { id, name, arguments, began: Instant::now(), ended: SetOnce::new(), waiters, guest });
+        loans.push(loan.clone());
+        let (guest, running) = (borrower.guest.clone(), loan.clone());
+        tokio::spawn(async move {
+            let result = guest.call(&running.name, running.arguments.clone()).await;
+            running.guest.lock().take();
+            running.ended.set((Instant::now(), result)).ok()
+        });
+        Ok(loan)
+    }
+}

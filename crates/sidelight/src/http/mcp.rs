@@ -1,0 +1,108 @@
+//! `/mcp`, and the tokens that open it. Those open nothing else, and no other credential opens it.
+
+use axum::{
+    Extension, Json,
+    extract::Request,
+    http::{
+        HeaderValue, StatusCode,
+        header::{ORIGIN, WWW_AUTHENTICATE},
+    },
+    response::{IntoResponse, Response},
+};
+use sidelight_gateway::{Borrower, new_token};
+use sidelight_protocol::{McpToken, McpTokenList, MintedMcpToken, NewMcpToken, ThreadPatch};
+use sidelight_store::{new_id, now};
+use sidelight_threads::{Guest, LiveThread, ThreadError};
+
+use super::{
+    App, AppState,
+    error::{ApiError, Result},
+    extract::{Body, Path},
+    guard::{Person, bearer_token, require_own_origin},
+};
+
+pub(crate) const MCP_ROUTE: &str = "mcp";
+
+const LONGEST_NAME: usize = 80;
+const MOST_TOKENS: usize = 100;
+
+pub(super) async fn serve(app: AppState, request: Request) -> Result<Response> {
+    if request.headers().contains_key(ORIGIN) {
+        require_own_origin(&app, request.headers(), request.extensions().get())?;
+    }
+    let token = bearer_token(request.headers()).unwrap_or_default().trim();
+    let Some(borrower) = borrower_with(&app, token).await? else {
+        let message = "Send Authorization: Bearer TOKEN, with a token from Settings, under MCP clients.";
+        let error = ApiError::new(StatusCode::UNAUTHORIZED, "unauthorized", message);
+        return Ok(([(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))], error).into_response());
+    };
+    Ok(sidelight_mcp::serve_http(app.gateway.clone(), borrower, app.limits.body_bytes, request).await)
+}
+
+async fn borrower_with(app: &App, secret: &str) -> Result<Option<Borrower>> {
+    if let Some(agent) = app.lender.agent_with(secret) {
+        return Ok(Some(agent));
+    }
+    let Some((owner, mut token)) = app.store.mcp_token_with(secret).await? else { return Ok(None) };
+    if token.thread_id.is_none() {
+        // Requests come side by side, and must agree on one new thread.
+        let _making = app.making_standing_thread.lock().await;
+        let Some((_, current)) = app.store.mcp_token_with(secret).await? else { return Ok(None) };
+        token = current;
+        if token.thread_id.is_none() {
+            let thread_id = standing_thread(app, &owner, &token.name).await?.id().to_owned();
+            app.store.set_mcp_token_thread(&token.id, &thread_id).await?;
+            token.thread_id = Some(thread_id);
+        }
+    }
+    let thread = app.threads.open(&owner, token.thread_id.as_deref().unwrap_or_default()).await?;
+    Ok(Some(app.lender.client(&token.id, Guest::client(thread, token.id.clone(), token.name))))
+}
+
+async fn standing_thread(app: &App, owner: &str, name: &str) -> Result<std::sync::Arc<LiveThread>> {
+    let thread = app.threads.create(owner, None).await?;
+    thread.update(ThreadPatch { title: Some(format!("{name} (MCP client)")), agent: None, folder: None }).await?;
+    Ok(thread)
+}
+
+/// List the tokens of outside MCP clients
+#[utoipa::path(get, path = "/api/mcp-tokens", operation_id = "listMcpTokens", responses((status = OK, body = McpTokenList)))]
+pub(super) async fn list_tokens(app: AppState, Extension(person): Extension<Person>) -> Result<Json<McpTokenList>> {
+    Ok(Json(McpTokenList { url: app.site.home_url() + MCP_ROUTE, tokens: app.store.mcp_tokens(&person.id).await? }))
+}
+
+/// Make a token that works only at /mcp, with its standing thread
+#[utoipa::path(post, path = "/api/mcp-tokens", operation_id = "mintMcpToken", request_body = NewMcpToken,
+    responses((status = OK, body = MintedMcpToken)))]
+pub(super) async fn mint(
+    app: AppState,
+    Extension(person): Extension<Person>,
+    Body(new): Body<NewMcpToken>,
+) -> Result<Json<MintedMcpToken>> {
+    let name = new.name.split_whitespace().collect::<Vec<_>>().join(" ");
+    if !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control) {
+        return Err(ApiError::invalid(format!("A token needs a name of 1 to {LONGEST_NAME} characters.")));
+    }
+    if app.store.mcp_tokens(&person.id).await?.len() >= MOST_TOKENS {
+        return Err(ApiError::over_limit(format!("You can have at most {MOST_TOKENS} tokens. Revoke one first.")));
+    }
+    let thread_id = Some(standing_thread(&app, &person.id, &name).await?.id().to_owned());
+    let (info, token) = (McpToken { id: new_id("mcp"), name, created_at: now(), thread_id }, new_token());
+    app.store.put_mcp_token(&person.id, &info, &token).await?;
+    Ok(Json(MintedMcpToken { info, token }))
+}
+
+/// Revoke a token, and stop its open calls; its thread stays
+#[utoipa::path(delete, path = "/api/mcp-tokens/{id}", operation_id = "revokeMcpToken",
+    responses((status = NO_CONTENT, description = "Revoked")))]
+pub(super) async fn revoke(
+    app: AppState,
+    Extension(person): Extension<Person>,
+    Path(id): Path<String>,
+) -> Result<StatusCode> {
+    if !app.store.delete_mcp_token(&person.id, &id).await? {
+        return Err(ThreadError::NotFound("token").into());
+    }
+    app.lender.forget_client(&id).await;
+    Ok(StatusCode::NO_CONTENT)
+}
