@@ -8,7 +8,7 @@ export default defineConfig(
   { ignores: ["dist", "e2e/artifacts", "client/src/generated"] },
   js.configs.recommended,
   typescript.configs.strict,
-  { files: ["**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   {
     files: ["{client,app,frames}/src/**/*.{ts,tsx}"],
     ignores: ["**/*.test.{ts,tsx}"],

@@ -13,6 +13,8 @@ export class ApiError extends Error {
   }
 }
 
+export type AskAnswer = wire.ApprovalAnswer | wire.ActionAnswer | wire.DialogAnswer | wire.PermissionAnswer;
+
 export interface ApiOptions {
   /** The deployment's address, ending in a slash. */
   baseUrl: string;
@@ -29,6 +31,8 @@ export interface Api {
   models(agent: wire.NewAgent): Promise<wire.ModelList>;
   addAgent(agent: wire.NewAgent): Promise<wire.AgentInfo>;
   removeAgent(id: string): Promise<void>;
+  /** The folders directly inside one that the agent may work in. */
+  folders(agentId: string, inside: string): Promise<wire.FolderList>;
   threads(query?: { q?: string; cursor?: string; limit?: number }): Promise<wire.ThreadList>;
   createThread(body: wire.NewThread): Promise<wire.Thread>;
   thread(id: string, query?: { before?: string; limit?: number }): Promise<wire.Thread>;
@@ -37,7 +41,16 @@ export interface Api {
   send(threadId: string, message: wire.NewMessage): Promise<wire.MessageAccepted>;
   withdraw(threadId: string, messageId: string): Promise<void>;
   interrupt(threadId: string): Promise<void>;
-  answer(askId: string, answer: wire.ApprovalAnswer | wire.ActionAnswer): Promise<wire.AskSettled>;
+  answer(askId: string, answer: AskAnswer): Promise<wire.AskSettled>;
+  press(threadId: string, messageId: string, buttonId: string): Promise<void>;
+  /** In a thread, this starts its agent if that is the only way to learn its commands. */
+  commands(threadId?: string): Promise<wire.CommandList>;
+  /** Without `start`, an agent that is not running gives what it last said, which may be nothing. */
+  controls(threadId: string, query?: { start?: "true" }): Promise<wire.AgentControls>;
+  setOption(threadId: string, change: wire.OptionChange): Promise<wire.AgentControls>;
+  mcpTokens(): Promise<wire.McpTokenList>;
+  mintMcpToken(token: wire.NewMcpToken): Promise<wire.MintedMcpToken>;
+  revokeMcpToken(id: string): Promise<void>;
   /** In a thread, the list also has the tools that its open apps offer. */
   tools(threadId?: string): Promise<wire.ToolList>;
   switches(threadId: string): Promise<wire.Switches>;
@@ -95,6 +108,7 @@ export function createApi(options: ApiOptions): Api {
     models: (agent) => json("POST", "agents/models", agent),
     addAgent: (agent) => json("POST", "agents", agent),
     removeAgent: (id) => nothing("DELETE", path`agents/${id}`),
+    folders: (agentId, inside) => json("GET", path`agents/${agentId}/folders` + search({ inside })),
     threads: (query) => json("GET", `threads${search(query)}`),
     createThread: (body) => json("POST", "threads", body),
     thread: (id, query) => json("GET", path`threads/${id}` + search(query)),
@@ -104,6 +118,14 @@ export function createApi(options: ApiOptions): Api {
     withdraw: (threadId, messageId) => nothing("DELETE", path`threads/${threadId}/queue/${messageId}`),
     interrupt: (threadId) => nothing("POST", path`threads/${threadId}/interrupt`),
     answer: (askId, answer) => json("POST", path`asks/${askId}/answer`, answer),
+    press: (threadId, messageId, buttonId) =>
+      nothing("POST", path`threads/${threadId}/messages/${messageId}/buttons/${buttonId}`),
+    commands: (threadId) => json("GET", threadId === undefined ? "commands" : path`threads/${threadId}/commands`),
+    controls: (threadId, query) => json("GET", path`threads/${threadId}/agent` + search(query)),
+    setOption: (threadId, change) => json("PATCH", path`threads/${threadId}/agent`, change),
+    mcpTokens: () => json("GET", "mcp-tokens"),
+    mintMcpToken: (token) => json("POST", "mcp-tokens", token),
+    revokeMcpToken: (id) => nothing("DELETE", path`mcp-tokens/${id}`),
     tools: (threadId) => json("GET", threadId === undefined ? "tools" : path`threads/${threadId}/tools`),
     switches: (threadId) => json("GET", path`threads/${threadId}/switches`),
     changeSwitches: (threadId, changes) => json("PATCH", path`threads/${threadId}/switches`, changes),

@@ -12,6 +12,8 @@ function apply(thread: Thread, change: Change): Thread {
   switch (change.type) {
     case "thread.updated":
       return { ...thread, title: change.title, agent: change.agent };
+    case "thread.moved":
+      return moved(thread, change.folder);
     case "message.queued":
       return { ...thread, queued: [...thread.queued, change.message] };
     case "message.withdrawn":
@@ -44,6 +46,12 @@ function apply(thread: Thread, change: Change): Thread {
       // A newer server's event.
       return thread;
   }
+}
+
+function moved(thread: Thread, folder: string | null): Thread {
+  const next: Thread = { ...thread, folder: folder ?? "" };
+  if (folder === null) delete next.folder;
+  return next;
 }
 
 function without<T extends { id: string }>(items: T[], id: string): T[] {

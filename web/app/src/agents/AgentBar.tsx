@@ -23,7 +23,7 @@ interface AgentBarProps {
 
 /** Under the composer: where the agent works, how it is set, and how full it is. A model API has none of these. */
 export const AgentBar = memo(function AgentBar({ agent, threadId, folder, begun, busy }: AgentBarProps) {
-  const controls = useControls(threadId, agent.id, busy);
+  const controls = useControls({ threadId, agentId: agent.id, folder, busy });
   const { options, context, problem } = controls;
   const starting = controls.pending === STARTING;
   const offersStart = isCodingAgent(agent) && options.length === 0 && (controls.settled || starting);
@@ -58,7 +58,7 @@ export const AgentBar = memo(function AgentBar({ agent, threadId, folder, begun,
       {problem && (
         <div className="agent-problem">
           <Notice tone="warning" action={<IconButton label="Dismiss" icon={X} onClick={controls.dismiss} />}>
-            {problem}
+            <p tabIndex={0}>{problem}</p>
           </Notice>
         </div>
       )}

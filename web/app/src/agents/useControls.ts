@@ -35,11 +35,20 @@ interface Attempt {
   /** It is shown only there. */
   threadId: string | undefined;
   agentId: string;
-  pending?: Controls["pending"];
+  subject: NonNullable<Controls["pending"]>;
+  done?: boolean;
   problem?: string;
 }
 
-export function useControls(threadId: string | undefined, agentId: string, busy: boolean): Controls {
+interface Session {
+  threadId: string | undefined;
+  agentId: string;
+  folder: string | undefined;
+  /** A turn is under way. */
+  busy: boolean;
+}
+
+export function useControls({ threadId, agentId, folder, busy }: Session): Controls {
   const list = useMemo(
     () =>
       threadId && agentId
@@ -56,12 +65,12 @@ export function useControls(threadId: string | undefined, agentId: string, busy:
 
   useEffect(() => {
     latestList.current = list;
-    // A turn fills the context.
+    // A turn fills the context, and another folder means another session.
     void list?.refresh();
-  }, [list, busy]);
+  }, [list, busy, folder]);
 
-  async function run(pending: Controls["pending"], work: (threadId: string) => Promise<unknown>): Promise<void> {
-    let current: Attempt = { threadId, agentId, pending };
+  async function run(subject: Attempt["subject"], work: (threadId: string) => Promise<unknown>): Promise<void> {
+    let current: Attempt = { threadId, agentId, subject };
     setAttempt(current);
     let problem: string | undefined;
     try {
@@ -73,20 +82,23 @@ export function useControls(threadId: string | undefined, agentId: string, busy:
     }
     // Read back in turn with the other fetches, so that an older answer cannot land on top of it.
     await latestList.current?.refresh();
-    setAttempt((latest) => (latest === current ? { ...current, pending: undefined, problem } : latest));
+    setAttempt((latest) => (latest === current ? { ...current, done: true, problem } : latest));
   }
 
   async function start(id: string): Promise<void> {
-    const { options } = await api.controls(id, { start: "true" });
-    if (options.length === 0) throw new Error("This agent has no options.");
+    const started = await api.controls(id, { start: "true" });
+    if (started.options.length === 0) throw new Error("This agent has no options.");
   }
 
+  const options = value?.options ?? [];
+  // The agent has started after all, for a message or for its commands.
+  const overtaken = here?.subject === STARTING && options.length > 0;
   return {
-    options: value?.options ?? [],
+    options,
     context: value?.context,
     settled: !list || value !== undefined || error !== undefined,
-    pending: here?.pending,
-    problem: here?.problem,
+    pending: here?.done ? undefined : here?.subject,
+    problem: overtaken ? undefined : here?.problem,
     dismiss: () => setAttempt(undefined),
     start: () => void run(STARTING, start),
     set: ({ id }, chosen) => void run(id, (thread) => api.setOption(thread, { id, value: chosen })),

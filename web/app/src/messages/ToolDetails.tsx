@@ -6,6 +6,7 @@ import { Button } from "../ui/Button";
 import { useLoad } from "../ui/useLoad";
 import { Verbatim } from "../ui/Verbatim";
 import { ArgumentList } from "./ArgumentList";
+import { withoutTerminalCodes } from "./text";
 
 const WholeResult = lazy(() => import("./WholeResult"));
 
@@ -62,7 +63,7 @@ export function Result({ threadId, result }: { threadId: string; result: ResultS
   }
   return (
     <>
-      {result.text ? <Verbatim>{result.text}</Verbatim> : <p className="tool-note">No text.</p>}
+      {result.text ? <Verbatim>{withoutTerminalCodes(result.text)}</Verbatim> : <p className="tool-note">No text.</p>}
       {result.full && (
         <Button size="sm" onClick={() => setWhole(true)}>
           Show the whole result ({formatBytes(result.full.bytes)})

@@ -13,6 +13,7 @@ import { useLoad } from "../ui/useLoad";
 import { Verbatim } from "../ui/Verbatim";
 import "./results.css";
 import { type Block, mediumOf, readBlock } from "./resultBlocks";
+import { withoutTerminalCodes } from "./text";
 
 type FileBlock = Extract<Block, { kind: "file" }>;
 
@@ -25,7 +26,7 @@ export default function WholeResult({ threadId, handle }: { threadId: string; ha
       {({ blocks, structured }) => (
         <div className="result">
           {blocks.map((block, index) => {
-            if (block.kind === "text") return <Verbatim key={index}>{block.text}</Verbatim>;
+            if (block.kind === "text") return <Verbatim key={index}>{withoutTerminalCodes(block.text)}</Verbatim>;
             return block.kind === "file" ? <File key={index} file={block} /> : <Link key={index} link={block} />;
           })}
           {blocks.length === 0 &&

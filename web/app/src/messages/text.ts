@@ -6,3 +6,9 @@ export function textOf(message: Message): string {
     .flatMap((part) => ((part.kind === "text" || part.kind === "rich") && part.text ? [part.text] : []))
     .join("\n\n");
 }
+
+/** A command's output comes with the codes that colour it in a terminal. */
+export function withoutTerminalCodes(output: string): string {
+  // eslint-disable-next-line no-control-regex
+  return output.replace(/\u001b\[[\d;?]*[a-zA-Z]/g, "");
+}

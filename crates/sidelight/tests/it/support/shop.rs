@@ -80,7 +80,7 @@ impl ToolSource for Shop {
                 let schema = json!({"type": "object", "required": ["age"], "properties": {
                     "age": {"type": "integer", "minimum": 18}, "mail": {"type": "string", "format": "email"}}});
                 let form = FormQuestion {
-                    call_id: call.id().to_owned(),
+                    call_id: Some(call.id().to_owned()),
                     requester: "Shop".into(),
                     message: "Who are you?".into(),
                     schema: object(schema),
