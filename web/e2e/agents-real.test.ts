@@ -49,7 +49,7 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))("%s", (_, age
     await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  /** Has the agent ask to run a command, and presses its option of that kind. */
+  /** Has the agent ask to run a command, and presses its option of that kind. Returns the message. */
   async function answerPermission(command: string, kind: PermissionKind) {
     const call = { name: agent.shell.name, arguments: agent.shell.arguments(command) };
     const message = await chat.say([{ text: "Running it" }, { call }], [{ text: "That is settled" }]);
@@ -59,7 +59,7 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))("%s", (_, age
     const card = chat.page.getByRole("region", { name: "Permission" });
     await card.getByText(command).first().waitFor();
     await card.getByRole("button", { name: options.find((option) => option.kind === kind)?.name, exact: true }).click();
-    return chat.answerTo(message);
+    return message;
   }
 
   test("shows an MCP App and a view in place", async () => {
@@ -89,7 +89,7 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))("%s", (_, age
   });
 
   test("runs a command that is allowed, and shows its output", async () => {
-    const answer = await answerPermission("echo shell-$((6 * 7)) | tee allowed.txt", "allowOnce");
+    const answer = await chat.answerTo(await answerPermission("echo shell-$((6 * 7)) | tee allowed.txt", "allowOnce"));
     expect(outline(answer)).toEqual(["Running it", "execute: done", "That is settled"]);
     expect(await readFile(join(folder, "allowed.txt"), "utf8")).toBe("shell-42\n");
     await chat
@@ -100,7 +100,7 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))("%s", (_, age
   });
 
   test("does not run a command that is refused", async () => {
-    const answer = await answerPermission("touch refused.txt", "rejectOnce");
+    const answer = await chat.answerTo(await answerPermission("touch refused.txt", "rejectOnce"));
     // Some agents end the turn there, and others go back to the model.
     expect(outline(answer).slice(0, 2)).toEqual(["Running it", "execute: denied"]);
     expect(answer.ending?.error).toBeUndefined();
@@ -157,5 +157,13 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))("%s", (_, age
     expect(request).toContain(earlier);
     // As the model's own words, and so from the agent's session and not from a transcript inside a prompt.
     expect(request).toContain(JSON.stringify(fact));
+  });
+
+  test("leaves no running command behind after kill -9", async () => {
+    await answerPermission("touch begun.txt && sleep 600 && touch ended.txt", "allowOnce");
+    await expect.poll(() => descendants(stack.server.pid).map(({ program }) => program)).toContain("sleep");
+    const processes = descendants(stack.server.pid);
+    await stack.server.kill();
+    await expect.poll(() => survivors(processes)).toEqual([]);
   });
 });

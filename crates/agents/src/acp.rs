@@ -73,7 +73,13 @@ impl Agent for Acp {
     }
 
     async fn run(&self, turn: Turn) -> Result<(), Problem> {
-        self.0.acquire(turn.agent_thread())?.answer(turn).await
+        let mut session = self.0.acquire(turn.agent_thread())?;
+        if session.prompting.try_lock().is_err() {
+            // It is still at a prompt that was stopped, and may be ended for that.
+            drop(session.prompting.lock().await);
+            session = self.0.acquire(turn.agent_thread())?;
+        }
+        session.answer(turn).await
     }
 
     async fn commands(&self, thread: AgentThread) -> Result<Vec<Command>, Problem> {

@@ -24,6 +24,9 @@ use crate::{
 /// How long a child has to leave by itself, and again after it was told to.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// Descendants inherit this variable. Coding agents run each command in a process group of its own.
+const MARK: &str = "SIDELIGHT_FAMILY";
+
 pub struct Program<'a> {
     /// A path, or a name to find on the child's `PATH`.
     pub command: &'a str,
@@ -64,7 +67,8 @@ impl Child {
         let refused = |cause| StartError::Refused { command: program.command.to_owned(), cause };
         let variables: Vec<_> = inherited(host).chain(program.env).collect();
         let mut command = family::command(program.command, &variables);
-        command.args(program.args).env_clear().envs(variables).kill_on_drop(true);
+        let mark = format!("{:032x}", rand::random::<u128>());
+        command.args(program.args).env_clear().envs(variables).env(MARK, &mark).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(folder) = program.cwd {
             if !folder.is_dir() {
@@ -81,7 +85,7 @@ impl Child {
         else {
             unreachable!("all three are piped");
         };
-        let family = Family::of(&mut process).map_err(refused)?;
+        let family = Family::of(&mut process, &format!("{MARK}={mark}")).map_err(refused)?;
 
         let stderr = StderrTail::default();
         let reading = tokio::spawn(stderr.clone().fill(errors));

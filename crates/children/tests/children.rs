@@ -10,8 +10,11 @@ use std::{
 use sidelight_children::{Child, Pipes, Program};
 use tokio::{io::AsyncReadExt, process::ChildStdout};
 
-/// Neither it nor what it starts leaves when asked or told.
-const STUBBORN: &str = "trap '' TERM; (sleep 600 & printf +; wait) & wait";
+/// Neither it nor what it starts leaves when asked or told. On Linux, that also leaves the process group.
+const STUBBORN: &str = match cfg!(target_os = "linux") {
+    true => "trap '' TERM; sleep 600 & setsid sh -c 'sleep 600 & printf +' & wait",
+    false => "trap '' TERM; (sleep 600 & printf +; wait) & wait",
+};
 
 fn host() -> HashMap<String, String> {
     let variables = [("PATH", "/usr/bin:/bin"), ("HOME", "/nowhere"), ("https_proxy", "p"), ("OPENAI_API_KEY", "k")];
@@ -41,7 +44,8 @@ async fn a_child_gets_its_own_variables_and_none_of_the_servers_keys() {
     let env = BTreeMap::from([("HOME".into(), "/own".into()), ("OWN".into(), "a b".into())]);
     let (_child, pipes) = Child::start(&Program { command: "env", args: &[], env: &env, cwd: None }, &host()).unwrap();
     let output = until_none_is_left(pipes.stdout).await;
-    assert_eq!(output.lines().collect::<Vec<_>>(), ["HOME=/own", "OWN=a b", "PATH=/usr/bin:/bin", "https_proxy=p"]);
+    let variables: Vec<&str> = output.lines().filter(|line| !line.starts_with("SIDELIGHT_FAMILY=")).collect();
+    assert_eq!(variables, ["HOME=/own", "OWN=a b", "PATH=/usr/bin:/bin", "https_proxy=p"]);
 }
 
 #[tokio::test]

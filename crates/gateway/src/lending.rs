@@ -29,7 +29,7 @@ pub struct Borrower {
     pub loans: Arc<Loans>,
 }
 
-/// An agent's access to one thread's tools. Dropping it ends the token.
+/// An agent's access to one thread's tools. Dropping it ends the token, and the calls made between turns.
 pub struct Lease {
     pub url: String,
     pub token: String,
@@ -64,8 +64,9 @@ impl Lender {
 
     /// Stops the calls that it has open, so that none runs after its token has gone.
     pub async fn forget_client(&self, token_id: &str) {
-        let loans = self.clients.lock().remove(token_id);
-        for guest in loans.map(|loans| loans.revoke()).unwrap_or_default() {
+        // The entry stays, to refuse a request that has shown the token already.
+        let loans = self.clients.lock().entry(token_id.to_owned()).or_default().clone();
+        for guest in loans.revoke() {
             guest.stop().await;
         }
     }
@@ -75,6 +76,7 @@ impl Lease {
     pub fn end(&self) {
         // Dropped after the lock is released, since it may be the last to hold its thread.
         let _borrower = self.lender.agents.lock().remove(&hash(&self.token));
+        self.loans.revoke().iter().for_each(Guest::leave);
     }
 }
 

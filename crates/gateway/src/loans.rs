@@ -21,6 +21,7 @@ use tokio::{
     sync::SetOnce,
     time::{Instant, timeout},
 };
+use tokio_util::sync::CancellationToken;
 
 use crate::{Borrower, Gateway};
 
@@ -37,6 +38,10 @@ pub struct Loans {
     uncollected: Mutex<Vec<Arc<Loan>>>,
     /// The tools that the guest has been told of.
     known: Mutex<BTreeSet<String>>,
+    /// The tools of which a call has joined an earlier one, in this turn.
+    joined: Mutex<BTreeSet<String>>,
+    /// Once it is cancelled, a request that was already on its way runs nothing.
+    stopped: Mutex<CancellationToken>,
 }
 
 struct Loan {
@@ -81,6 +86,14 @@ impl Loans {
         self.uncollected.lock().iter().any(|loan| loan.name == name && loan.is_abandoned())
     }
 
+    pub fn was_joined(&self, name: &str) -> bool {
+        self.joined.lock().contains(name)
+    }
+
+    pub fn has_open(&self) -> bool {
+        self.uncollected.lock().iter().any(|loan| !loan.ended.initialized())
+    }
+
     pub fn is_listed(&self, name: &str) -> bool {
         self.known.lock().contains(name)
     }
@@ -104,13 +117,16 @@ impl Loans {
         late
     }
 
-    /// A new turn's calls are never retries of an earlier turn's.
-    pub fn forget(&self) {
+    /// A new turn's calls are never retries of an earlier turn's. After `stopped`, none is taken until the next turn.
+    pub fn begin_turn(&self, stopped: CancellationToken) {
         self.uncollected.lock().clear();
+        self.joined.lock().clear();
+        *self.stopped.lock() = stopped;
     }
 
-    /// The guests of the calls that are still open.
+    /// Takes no more calls, and returns the guests of those that are still open.
     pub(crate) fn revoke(&self) -> Vec<Guest> {
+        self.stopped.lock().cancel();
         std::mem::take(&mut *self.uncollected.lock()).iter().filter_map(|loan| loan.guest.lock().take()).collect()
     }
 
@@ -152,6 +168,9 @@ impl Gateway {
     fn loan_for(&self, borrower: &Borrower, name: &str, arguments: JsonObject) -> Result<Arc<Loan>, String> {
         let is_asking = borrower.guest.is_asking();
         let mut loans = borrower.loans.uncollected.lock();
+        if borrower.loans.stopped.lock().is_cancelled() {
+            return Err("Not run: the user stopped the turn.".into());
+        }
         loans.retain(|loan| loan.ended_within(KEPT_UNCOLLECTED));
         let is_retry = |loan: &&Arc<Loan>| {
             (loan.name == name && loan.arguments == arguments && loan.ended_within(RETRY_WINDOW))
@@ -167,6 +186,7 @@ impl Gateway {
         };
         if let Some(loan) = open {
             loan.waiters.fetch_add(1, SeqCst);
+            borrower.loans.joined.lock().insert(name.to_owned());
             return Ok(loan.clone());
         }
         let most = self.limits.calls_per_turn;

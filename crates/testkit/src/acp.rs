@@ -19,7 +19,7 @@
 //! It has the commands `review` and `new`, and the options `mode` (`ask`, `code`), `model` (`small`, `large`) and
 //! `fast`. It answers `_sidelight/press` by posting what it got. It writes every message that it gets to
 //! `acp-heard.jsonl` in its working folder. While `signed-out` exists there it wants a sign-in, and while `broken`
-//! does it dies at once.
+//! does it dies at once. While `untrusted` does it refuses to change an option.
 //!
 //! Flags: `--load` (no `session/resume`), `--forget` (neither), `--older-options` (`modes` and `models`), `--stdio-mcp`.
 
@@ -92,6 +92,7 @@ impl Agent {
                 answer
             }
             "session/prompt" => self.prompt(params, &mut later).await,
+            "session/set_config_option" if Path::new("untrusted").exists() => Err((-32603, "Not in this folder")),
             "session/set_config_option" => {
                 Ok(self.set(params["configId"].as_str().unwrap_or_default(), &params["value"]))
             }

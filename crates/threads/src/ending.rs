@@ -60,11 +60,18 @@ impl LiveThread {
             |id: &str| asks.iter().find(|ask| ask.question.dialog().is_some() && ask.question.call_id() == Some(id));
         let unfinished: Vec<_> =
             unfinished.map(|call| (call.id.clone(), abandoned(call.state, dialog(&call.id), &stop))).collect();
+        // Beside a guest's calls, an agent may be asking something of its own.
+        let is_for_guest = turn.as_ref().is_some_and(|turn| turn.is_for_guest());
+        let is_its_own =
+            |ask: &Ask| !is_for_guest || unfinished.iter().any(|(id, _)| ask.question.call_id() == Some(id));
 
         if stop.is_by_person() {
             state.cancel_asks();
         }
-        state.close_asks(Ask::ends_with_turn, &Settlement::unanswered(AskOutcome::Interrupted));
+        state.close_asks(
+            |ask| ask.ends_with_turn() && is_its_own(ask),
+            &Settlement::unanswered(AskOutcome::Interrupted),
+        );
         state.asks.inherited.clear();
         for (call_id, (end, text)) in unfinished {
             turn.iter().for_each(|turn| drop(turn.hosting().abandoned.lock().insert(call_id.clone(), text.clone())));

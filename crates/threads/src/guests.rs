@@ -116,6 +116,15 @@ impl Guest {
         }
     }
 
+    /// Its process has gone. A turn that it answers for ends by itself, and says more.
+    pub fn leave(&self) {
+        self.stopped.cancel();
+        let turn = self.thread.state.lock().turn.clone();
+        if let Some(turn) = turn.filter(|turn| turn.is_for_guest() && turn.who() == Some(&self.who)) {
+            turn.halt(Stop::failed(Problem::new("agent_exited", "The agent that made this call has exited.")));
+        }
+    }
+
     async fn take_seat(&self) -> Result<Seat> {
         loop {
             match self.thread.edit(|state| self.try_seat(state))?.0 {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use sidelight_protocol::{Block, Problem, RichPart};
+use sidelight_store::patiently;
 
-use crate::{AgentThread, LiveThread, Result, ThreadError, blocks::buttons, detached};
+use crate::{AgentThread, LiveThread, Result, ThreadError, blocks::buttons, detached, live::State};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -41,7 +42,7 @@ impl LiveThread {
         let thread = self.clone();
         detached(async move {
             let (press, poster) = thread.mark_pressed(&message_id, &button_id, true).await?;
-            let delivered = thread.deliver(press, poster).await;
+            let delivered = thread.deliver(&message_id, press, poster).await;
             if delivered.is_err() {
                 // Its handler may have replaced it.
                 let _ = thread.mark_pressed(&message_id, &button_id, false).await;
@@ -66,7 +67,7 @@ impl LiveThread {
         self.amend(message_id, has_it, mark).await
     }
 
-    async fn deliver(self: &Arc<Self>, press: Press, poster: Option<String>) -> Result<()> {
+    async fn deliver(self: &Arc<Self>, message_id: &str, mut press: Press, poster: Option<String>) -> Result<()> {
         if let Some(poster) = poster {
             let agent = self.agent(&poster)?;
             let seconds = self.services.options.limits.call_seconds;
@@ -77,6 +78,20 @@ impl LiveThread {
                 return Ok(());
             }
         }
+        // An outside client must not prompt the thread's agent, as the person, with words that they never saw.
+        if self.is_from_client(message_id).await? {
+            (press.action, press.data) = (String::new(), None);
+        }
         self.send(press.as_message(), None).await.map(drop)
+    }
+
+    async fn is_from_client(self: &Arc<Self>, message_id: &str) -> Result<bool> {
+        let open =
+            |state: &mut State| Ok(state.log.thread.open_message().filter(|open| open.id == message_id).cloned());
+        let message = match self.commit(open).await? {
+            Some(open) => Some(open),
+            None => patiently(|| self.services.store.message(&self.id, message_id)).await?,
+        };
+        Ok(message.is_none_or(|message| message.guest.is_some()))
     }
 }

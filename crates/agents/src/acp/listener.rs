@@ -101,6 +101,9 @@ impl Listener {
             let tool = identity::host_tool(&agent, patch).filter(|tool| can_name && loans.is_listed(tool));
             Row::new(patch, tool.map(str::to_owned))
         });
+        if let Some(arguments) = self.requests.approved.lock().remove(&id) {
+            row.merge(&json!({"rawInput": arguments}));
+        }
         row.merge(patch);
         row.refused |= self.requests.refused.lock().extract_if(.., |refused| *refused == id).count() > 0;
         let Some(turn) = turn.filter(|_| was != Some(row.state())) else { return Some(id) };
@@ -112,7 +115,11 @@ impl Listener {
                     turn.announce_call(tool);
                 }
                 if row.state().is_final() && std::mem::take(&mut row.is_announced) {
-                    turn.announced_call_ended(tool, &format!("the agent did not pass it on. {}", row.output()));
+                    let why = match loans.was_joined(tool) {
+                        true => "it repeated a call that was still open, and got that call's result.".to_owned(),
+                        false => format!("the agent did not pass it on. {}", row.output()),
+                    };
+                    turn.announced_call_ended(tool, &why);
                 }
             }
             None => show(&turn, row).await,

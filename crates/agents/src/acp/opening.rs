@@ -1,6 +1,6 @@
 //! From a process to a session that is ready for a prompt: the same one as before, if the agent still has it.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use serde_json::{Value, json};
 use sidelight_gateway::SERVER_NAME;
@@ -38,6 +38,7 @@ impl InUse {
                 // The next try gets a new process, which reads its login and settings afresh.
                 Err(_) => session.ending.cancel(),
             }
+            session.is_open.store(opened.is_ok(), Ordering::SeqCst);
             drop(id);
             opened.inspect(|_| session.thread.changed())
         });
@@ -45,7 +46,7 @@ impl InUse {
     }
 
     pub async fn commands(&self) -> Result<Vec<Command>, Problem> {
-        let was_open = self.opening.try_lock().is_ok_and(|id| id.is_some());
+        let was_open = self.is_open.load(Ordering::SeqCst);
         self.open().await?;
         if !was_open {
             let _ = timeout(COMMANDS_GRACE, self.known.subscribe().wait_for(|known| known.commands.is_some()))
@@ -158,7 +159,13 @@ impl Session {
             match option {
                 _ if settled.contains(&id) => continue,
                 Some(option) if option.value == *value => {}
-                Some(_) => self.set_option(session_id, &OptionChange { id: id.clone(), value: value.clone() }).await?,
+                Some(_) => {
+                    match self.set_option(session_id, &OptionChange { id: id.clone(), value: value.clone() }).await {
+                        // An agent may list a mode that it allows only in some folders.
+                        Err(refusal) if !is_configured && refusal.code == "agent_failed" => continue,
+                        set => set?,
+                    }
+                }
                 None if is_configured => return Err(self.no_such_option(id, value)),
                 None => continue,
             }

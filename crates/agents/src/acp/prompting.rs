@@ -15,7 +15,11 @@ const CANCEL_DEADLINE: Duration = Duration::from_secs(5);
 
 impl InUse {
     pub async fn answer(self, turn: Turn) -> Result<(), Problem> {
+        let stopped = CancellationToken::new();
+        self.lease.loans.begin_turn(stopped.clone());
+        let if_dropped = stopped.drop_guard();
         let answered = self.converse(&turn).await;
+        if_dropped.disarm();
         if answered.as_ref().is_err_and(|problem| problem.code == sign_in::CODE) {
             // The next try gets a new process, which reads its login afresh.
             self.ending.cancel();
@@ -26,7 +30,6 @@ impl InUse {
 
     async fn converse(&self, turn: &Turn) -> Result<(), Problem> {
         let session_id = self.open().await?;
-        self.lease.loans.forget();
         let told = Memory::recall(&self.thread).await?.told;
         let tools = turn.tools().await;
         let prompt = catch_up::prompt(&turn.history().await?, told, || self.lease.loans.news(&tools));

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use sidelight_protocol::{CallState, PermissionKind, PermissionOption, Problem};
+use sidelight_protocol::{CallState, JsonObject, PermissionKind, PermissionOption, Problem};
 use sidelight_threads::{ApprovalRequest, Approved, DialogReply, Elicitation, OwnReport, clip};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -29,6 +29,8 @@ pub struct Requests {
     pages: HashMap<String, CancellationToken>,
     /// The ids of calls whose permission was refused, until their rows hear of it.
     pub refused: Arc<Mutex<Vec<String>>>,
+    /// The same for the arguments that were approved, which the person may have changed.
+    pub approved: Arc<Mutex<HashMap<String, JsonObject>>>,
 }
 
 impl Listener {
@@ -124,10 +126,14 @@ impl Listener {
         };
         row.is_stale = false;
         let (mut report, refused): (OwnReport, _) = (row.report(), self.requests.refused.clone());
+        let approved = self.requests.approved.clone();
         self.wait(request, json!({"outcome": "cancelled"}), async move {
             let id = params["toolCallId"].as_str().unwrap_or_default().to_owned();
             match turn.approve(&mut report, read::<ApprovalRequest>(params)?).await.map_err(refusal)? {
-                Approved::With(arguments) => Ok(json!({"outcome": "answered", "arguments": arguments})),
+                Approved::With(arguments) => {
+                    approved.lock().insert(id, arguments.clone());
+                    Ok(json!({"outcome": "answered", "arguments": arguments}))
+                }
                 Approved::No(outcome) => {
                     refused.lock().extend((report.state == CallState::Denied).then_some(id));
                     Ok(json!({"outcome": outcome}))

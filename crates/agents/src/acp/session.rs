@@ -1,6 +1,15 @@
 //! The life of one thread's process: started on demand, and stopped when it is idle or its thread closes.
 
-use std::{collections::HashMap, ops::Deref, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    ops::Deref,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -45,6 +54,7 @@ pub struct Session {
     pub greeting: OnceCell<Value>,
     /// The session's id, once it is open. The lock is held while it opens.
     pub opening: tokio::sync::Mutex<Option<String>>,
+    pub is_open: AtomicBool,
     /// Held until the agent has answered a prompt, which may be after Stop has ended the turn.
     pub prompting: Arc<tokio::sync::Mutex<()>>,
     pub known: watch::Sender<Known>,
@@ -74,7 +84,7 @@ impl Sessions {
     /// Those of a session that is open now.
     pub fn open_controls(&self, thread: &AgentThread) -> Option<AgentControls> {
         let session = self.running.lock().get(thread.id()).cloned()?;
-        session.opening.try_lock().ok()?.as_ref().map(|_| session.known.borrow().controls.clone())
+        session.is_open.load(Ordering::SeqCst).then(|| session.known.borrow().controls.clone())
     }
 
     /// The thread's process, started if need be. One in another folder is replaced, unless it is at work.
@@ -101,6 +111,7 @@ impl Sessions {
             link,
             greeting: OnceCell::new(),
             opening: tokio::sync::Mutex::default(),
+            is_open: AtomicBool::new(false),
             prompting: Arc::default(),
             known: watch::Sender::default(),
             stage: Mutex::default(),
@@ -152,7 +163,7 @@ impl Sessions {
             if timeout(self.settings.idle, stirred).await.is_err() {
                 // Under this lock no one can take it into use.
                 let _running = self.running.lock();
-                if *users.borrow() == 0 {
+                if *users.borrow() == 0 && !session.lease.loans.has_open() {
                     return session.ending.cancel();
                 }
             }
@@ -218,7 +229,8 @@ impl Session {
             change(known);
             *known != before
         });
-        if has_changed {
+        // Clients fetch again when told, and would start one process after another for a session that does not open.
+        if has_changed && self.is_open.load(Ordering::SeqCst) {
             self.thread.changed();
         }
     }

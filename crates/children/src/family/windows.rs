@@ -20,7 +20,7 @@ pub(crate) fn command(program: &str, variables: &[(&String, &String)]) -> Comman
 pub(crate) struct Family;
 
 impl Family {
-    pub fn of(_leader: &mut Child) -> io::Result<Self> {
+    pub fn of(_leader: &mut Child, _mark: &str) -> io::Result<Self> {
         Ok(Self)
     }
 

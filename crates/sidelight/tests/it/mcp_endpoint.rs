@@ -127,3 +127,15 @@ async fn one_threads_token_reaches_nothing_of_another_and_ends_with_its_process(
     until_ended(&pid).await;
     assert_eq!(rpc(&app, my_token, "tools/list", json!({})).await.0, 401);
 }
+
+#[tokio::test]
+async fn an_outside_clients_button_sends_only_the_words_on_it() {
+    let app = App::start().await;
+    let (token, chat) = mint(&app, "Editor").await;
+    let button = json!({"kind": "button", "label": "More", "action": "delete it all", "data": "now"});
+    call(&app, &token, "show_parts", json!({"parts": [button]})).await;
+    let (message, mut events) = (chat.last_message(&app).await, chat.follow(&app).await);
+    assert_eq!(chat.press(&app, &message, "More").await, 204);
+    while events.until("turn.started").await["message"]["guest"].is_string() {}
+    assert_eq!(chat.read(&app).await["messages"][1]["parts"][0]["text"], "I pressed “More”.");
+}

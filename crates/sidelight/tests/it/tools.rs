@@ -54,6 +54,7 @@ async fn a_late_tool_is_reached_without_changing_the_list() {
     assert_eq!(chat.last_calls(&app).await[1]["name"], "notes_sort");
     assert!(app.results_sent()[0].contains("notes_sort") && !app.results_sent()[0].contains("notes_add"));
     let listed = [
+        "ask_user",
         "call_tool",
         "find_tools",
         "get_app_context",
@@ -61,6 +62,7 @@ async fn a_late_tool_is_reached_without_changing_the_list() {
         "notes_hang",
         "notes_read",
         "render_chart",
+        "show_parts",
         "show_view",
     ];
     assert_eq!([names_sent(&app, 0), names_sent(&app, 2)], [listed, listed]);

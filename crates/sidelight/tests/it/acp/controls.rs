@@ -102,3 +102,13 @@ async fn a_thread_works_only_in_the_folders_that_the_operator_allows() {
         chat.turn(&app, "hi").await["ending"]["error"]["message"].as_str().unwrap().contains("outside the folders")
     );
 }
+
+#[tokio::test]
+async fn a_remembered_option_that_is_now_refused_gives_way() {
+    let mut app = App::with_coder("").await;
+    let chat = app.new_chat().await;
+    app.ok(Method::PATCH, &chat.path("/agent"), json!({"id": "mode", "value": "code"})).await;
+    app.touch("untrusted");
+    app.restart().await;
+    assert_eq!(app.get(&chat.path("/agent?start=true")).await["options"][0]["value"], "ask");
+}

@@ -122,3 +122,71 @@ async fn a_call_between_turns_gets_a_turn_of_its_own() {
     assert_eq!(events.until("turn.ended").await["reason"], "done");
     assert_eq!(notes.added(), ["milk"]);
 }
+
+#[tokio::test]
+async fn a_call_that_comes_after_stop_does_not_run() {
+    let (app, notes) = serve("[policy]\nallow = [\"notes.*\"]").await;
+    let chat = app.new_chat().await;
+    let late = add(json!({"announce": "never", "deaf": true}));
+    let mut events = chat.start_script(&app, json!([{"text": "Half"}, {"gate": "go", "deaf": true}, late])).await;
+    events.until("text.delta").await;
+    chat.interrupt(&app).await;
+    events.until("turn.ended").await;
+    let mut events = chat.send(&app, "next").await;
+    events.until("turn.started").await;
+    app.touch("go");
+    assert_eq!(chat.said(&app, &mut events).await, "You said: next");
+    assert!(notes.added().is_empty());
+}
+
+#[tokio::test]
+async fn calls_between_turns_end_with_their_process_and_its_question_stays() {
+    let (app, notes) = serve("").await;
+    let chat = app.new_chat().await;
+    let question = json!({"call": "ask_user", "arguments": {"kind": "input", "title": "Which?"}});
+    let later =
+        json!([{"gate": "go"}, {"beside": [add(json!({}))]}, {"beside": [question]}, {"gate": "die"}, {"exit": 1}]);
+    chat.script(&app, json!([{"later": later}])).await;
+    let mut events = chat.follow(&app).await;
+    app.touch("go");
+    let mut asks = [events.ask().await, events.ask().await];
+    asks.sort_by_key(|ask| ask["kind"] == "input");
+    app.touch("die");
+    assert_eq!(events.until("turn.ended").await["error"]["code"], "agent_exited");
+    assert_eq!(app.answer(&asks[0], json!({"decision": "allow"})).await.0, 409);
+    assert_eq!(app.answer(&asks[1], json!({"value": "the blue one"})).await.0, 200);
+    assert!(chat.said(&app, &mut events).await.contains("the blue one") && notes.added().is_empty());
+}
+
+#[tokio::test]
+async fn a_permission_asked_between_turns_outlasts_a_call_made_then() {
+    let (app, _) = serve("[policy]\nallow = [\"notes.*\"]").await;
+    let chat = app.new_chat().await;
+    let options = json!([{"optionId": "yes", "name": "Yes", "kind": "allow_once"}]);
+    let permission = json!({"request": "session/request_permission", "params": {"toolCall": {"toolCallId": "own"}, "options": options}});
+    chat.script(
+        &app,
+        json!([{"later": [{"gate": "ask"}, {"beside": [permission]}, {"gate": "call"}, add(json!({}))]}]),
+    )
+    .await;
+    let mut events = chat.follow(&app).await;
+    app.touch("ask");
+    let ask = events.ask().await;
+    app.touch("call");
+    events.until("turn.ended").await;
+    assert_eq!(app.answer(&ask, json!({"optionId": "yes"})).await.0, 200);
+}
+
+#[tokio::test]
+async fn a_row_keeps_the_arguments_that_were_approved() {
+    let app = App::with_coder("").await;
+    let chat = app.new_chat().await;
+    let row = |kind, status| json!({"update": {"sessionUpdate": kind, "toolCallId": "own", "status": status}});
+    let schema = json!({"type": "object", "properties": {"to": {"type": "string"}}});
+    let params = json!({"toolCallId": "own", "name": "send", "arguments": {"to": "all"}, "inputSchema": schema, "editable": ["to"]});
+    let script = json!([row("tool_call", "pending"), {"request": "_sidelight/approve", "params": params}, row("tool_call_update", "completed")]);
+    let mut events = chat.start_script(&app, script).await;
+    app.answer(&events.ask().await, json!({"decision": "allow", "patch": {"to": "me"}})).await;
+    events.until("turn.ended").await;
+    assert_eq!(chat.last_calls(&app).await[0]["arguments"], json!({"to": "me"}));
+}

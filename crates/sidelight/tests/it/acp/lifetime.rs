@@ -111,7 +111,7 @@ async fn an_agent_that_is_signed_out_says_how_to_sign_in_and_can_do_it_from_a_bu
     assert!(error["code"] == "agent_sign_in" && error["message"].as_str().unwrap().contains("test-acp-agent --login"));
     let mut events = chat.follow(&app).await;
     assert_eq!(chat.press(&app, &message, "Use a key").await, 204);
-    assert_eq!(events.until("part.set").await["part"]["text"], "Signed in. Send your message again.");
+    while events.until("part.set").await["part"]["text"] != "Signed in. Send your message again." {}
     assert_eq!(app.heard("authenticate"), [json!({"methodId": "key"})]);
     assert_eq!(chat.turn(&app, "hi").await["ending"]["reason"], "done");
 }

@@ -161,6 +161,7 @@ impl App {
             options.config = Some(self.config_file());
             options.database_url = self.database_url.clone();
             options.environment = self.variables.iter().cloned().collect();
+            options.environment.insert("HOME".into(), self.home.path().display().to_string());
             let server = Server::start(options, extensions()).await.unwrap();
             self.url = format!("http://{}", server.address());
             self.host = Host::InProcess(Box::new(server));
