@@ -33,7 +33,7 @@ export interface Api {
   removeAgent(id: string): Promise<void>;
   /** The folders directly inside one that the agent may work in. */
   folders(agentId: string, inside: string): Promise<wire.FolderList>;
-  threads(query?: { q?: string; cursor?: string; limit?: number }): Promise<wire.ThreadList>;
+  threads(query?: { q?: string; appId?: string; cursor?: string; limit?: number }): Promise<wire.ThreadList>;
   createThread(body: wire.NewThread): Promise<wire.Thread>;
   thread(id: string, query?: { before?: string; limit?: number }): Promise<wire.Thread>;
   updateThread(id: string, patch: wire.ThreadPatch): Promise<void>;
@@ -60,6 +60,10 @@ export interface Api {
   blob(threadId: string, hash: string): Promise<string>;
   viewSource(threadId: string, viewId: string): Promise<string>;
   createFrame(threadId: string, request: wire.FrameRequest): Promise<wire.Frame>;
+  apps(): Promise<wire.MiniAppList>;
+  appToken(id: string): Promise<wire.AppToken>;
+  /** The server fetches the app, and says what would keep it from being framed or from connecting. */
+  checkApp(id: string): Promise<wire.AppCheck>;
   allowances(): Promise<wire.AllowanceList>;
   revokeAllowance(tool: string): Promise<void>;
   prompts(): Promise<wire.PromptList>;
@@ -134,6 +138,9 @@ export function createApi(options: ApiOptions): Api {
     blob: (threadId, hash) => text("GET", path`threads/${threadId}/blobs/${hash}`),
     viewSource: (threadId, viewId) => text("GET", path`threads/${threadId}/views/${viewId}/source`),
     createFrame: (threadId, request) => json("POST", path`threads/${threadId}/frames`, request),
+    apps: () => json("GET", "apps"),
+    appToken: (id) => json("POST", path`apps/${id}/token`),
+    checkApp: (id) => json("POST", path`apps/${id}/check`),
     allowances: () => json("GET", "allowances"),
     revokeAllowance: (tool) => nothing("DELETE", path`allowances/${tool}`),
     prompts: () => json("GET", "prompts"),

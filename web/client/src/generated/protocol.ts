@@ -281,7 +281,7 @@ values: Array<number | null>, };
 
 export type ChartUnit = { prefix: string, suffix: string, };
 
-export type ClientFrame = { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "ping" };
+export type ClientFrame = { "type": "miniAppOffer", threadId: string, surfaceId: string, tools: Array<JsonValue>, } | { "type": "miniAppClosed", threadId: string, surfaceId: string, } | { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "ping" };
 
 export type CodePart = { code: string, language?: string, path?: string, };
 
@@ -465,7 +465,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * Set in the configuration file's `[limits]`, under the same names in snake_case.
  */
-export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+export type Limits = { appCallSeconds: number, appTokenSeconds: number, messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
 
 export type LinkPart = { 
 /**
@@ -605,7 +605,7 @@ export type NewMcpToken = {
  */
 name: string, };
 
-export type NewMessage = { text: string, 
+export type NewMessage = { quotes?: Array<Quote>, text: string, 
 /**
  * Repeat it to retry safely: the message is sent once.
  */
@@ -636,7 +636,7 @@ category: string,
  */
 content: Array<RichPart>, };
 
-export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, } | { "kind": "rich" } & Block | { "kind": "plan", entries: Array<PlanEntry>, };
+export type Part = { "kind": "quote" } & Quote | { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, } | { "kind": "rich" } & Block | { "kind": "plan", entries: Array<PlanEntry>, };
 
 /**
  * An agent asks before it uses a tool of its own. The agent writes all of it but `requester`.
@@ -730,7 +730,7 @@ export type RichPart = { "kind": "text", text: string, } | { "kind": "code" } & 
 
 export type Role = "user" | "assistant";
 
-export type ServerFrame = { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "switchesChanged", threadId: string, } | { "type": "agentChanged", threadId: string, } | { "type": "dialogs", threadId: string, asks: Array<Ask>, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
+export type ServerFrame = { "type": "miniAppSkipped", surfaceId: string, reasons: Array<string>, } | { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "switchesChanged", threadId: string, } | { "type": "agentChanged", threadId: string, } | { "type": "dialogs", threadId: string, asks: Array<Ask>, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
 
 /**
  * What a client needs before it draws anything.
@@ -781,7 +781,7 @@ export type SourceChange = "state" | "tools" | "resources" | "prompts";
 /**
  * What a surface shows now. The page writes all of it, so none of it is trusted.
  */
-export type SurfaceReport = { viewId: string, 
+export type SurfaceReport = { data?: JsonValue, selection?: JsonValue, viewId: string, 
 /**
  * False if the page did not answer, so that `digest` may be out of date.
  */
@@ -817,7 +817,7 @@ export type TabReply = { "kind": "surfaces", reports: Array<SurfaceReport>, } | 
 /**
  * What the server asks of a tab through the relay.
  */
-export type TabRequest = { "kind": "awaitView", viewId: string, } | { "kind": "readSurfaces" } | { "kind": "callTool", viewId: string, name: string, arguments: { [key in string]: JsonValue }, };
+export type TabRequest = { "kind": "awaitApp" } | { "kind": "awaitView", viewId: string, } | { "kind": "readSurfaces" } | { "kind": "callTool", viewId: string, name: string, arguments: { [key in string]: JsonValue }, };
 
 export type TablePart = { headers: Array<string>, 
 /**
@@ -828,7 +828,7 @@ rows: Array<Array<JsonValue>>, title?: string, };
 /**
  * A thread as of event `seq`, with one page of its messages.
  */
-export type Thread = { id: string, 
+export type Thread = { appId?: string, id: string, 
 /**
  * Empty until the first message.
  */
@@ -872,7 +872,7 @@ folder?: string, };
 
 export type ThreadStatus = "idle" | "running" | "waiting";
 
-export type ThreadSummary = { id: string, title: string, agent: string | null, status: ThreadStatus, createdAt: number, 
+export type ThreadSummary = { appId?: string, id: string, title: string, agent: string | null, status: ThreadStatus, createdAt: number, 
 /**
  * When its last turn began.
  */
@@ -1001,3 +1001,12 @@ url?: string,
  * Present if the view is an MCP App.
  */
 app?: AppRef, };
+
+export type Quote = { source: string, label: string, text: string, data?: JsonValue, };
+export type AppIcon = "app-window" | "bar-chart" | "file-search" | "line-chart" | "route" | "stethoscope" | "table";
+export type MiniApp = { id: string, name: string, description: string, icon: AppIcon, url: string, origin: string, auth: boolean, sample: boolean, unavailable?: string, };
+export type MiniAppProblem = { id?: string, message: string, };
+export type MiniAppList = { apps: Array<MiniApp>, problems: Array<MiniAppProblem>, };
+export type AppToken = { token: string, expiresAt: string, };
+export type AppFinding = { code: string, message: string, blocking: boolean, };
+export type AppCheck = { findings: Array<AppFinding>, };
