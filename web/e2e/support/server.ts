@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Listener, startListener } from "./listener.ts";
@@ -94,6 +94,14 @@ export class Server {
     const env = { HOME: home, SIDELIGHT_TOKEN: this.token, OLLAMA_HOST: this.notOllama.url, ...this.options.env };
     this.program = new Program(this.options.program ?? "sidelight", args, { env, cwd: this.folder });
     this.port = Number(await this.program.announced(/Listening on http:\/\/127\.0\.0\.1:(\d+)/));
+  }
+
+  /** Changes the configuration file under the running server, in one step. */
+  async rewriteConfig(config: string): Promise<void> {
+    this.options = { ...this.options, config };
+    const path = join(this.folder, "sidelight.toml");
+    await writeFile(`${path}.new`, config);
+    await rename(`${path}.new`, path);
   }
 
   /** Ends it for good, and removes its data. */
