@@ -5,12 +5,12 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "e2e/artifacts", "client/src/generated"] },
+  { ignores: ["dist", "sdk/dist", "e2e/artifacts", "client/src/generated"] },
   js.configs.recommended,
   typescript.configs.strict,
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   {
-    files: ["{client,app,frames}/src/**/*.{ts,tsx}"],
+    files: ["{client,sdk,app,frames}/src/**/*.{ts,tsx}"],
     ignores: ["**/*.test.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
@@ -20,7 +20,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["app/src/**/*.{ts,tsx}"],
+    files: ["{sdk,app}/src/**/*.{ts,tsx}"],
     plugins: { "react-hooks": reactHooks },
     rules: { "react-hooks/rules-of-hooks": "error", "react-hooks/exhaustive-deps": "error" },
   },
