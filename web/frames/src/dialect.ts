@@ -29,6 +29,11 @@ export const LIST_TOOLS = "tools/list";
 export const READ_RESOURCE = "resources/read";
 export const TOOLS_CHANGED = "notifications/tools/list_changed";
 
+/** Point and ask. Mini apps use the same three. */
+export const SELECTION_CHANGED = "ui/notifications/selection-changed";
+export const ELEMENT_AT = "ui/element-at";
+export const SELECTION_QUERY = "ui/selection-query";
+
 export const READY = "sidelight/notifications/ready";
 export const USED = "sidelight/notifications/used";
 export const PREVIEW_HTML = "sidelight/notifications/preview-html";

@@ -1,11 +1,15 @@
-import { Store } from "@sidelight/client";
+import { type Quote, Store } from "@sidelight/client";
 import { recall, remember } from "../storage";
+import { toast } from "../ui/toast";
+import { joinQuotes, MAX_QUOTES, parseQuotes } from "./quotes";
 
 /** Stands for the thread id until the first message has made one. */
 export const NEW_THREAD = "new";
 
 export interface Draft {
   text: string;
+  /** What the person has pointed at. */
+  quotes?: Quote[];
   /** Why the last send failed. */
   problem?: string;
 }
@@ -15,26 +19,48 @@ const drafts = new Map<string, Store<Draft>>();
 /** Counts requests to put the caret in the composer. */
 export const focusRequests = new Store(0);
 
-/** A thread's unsent text. It survives a change of thread and a reload. */
+/** A thread's unsent message. It survives a change of thread and a reload. */
 export function draftOf(threadId: string): Store<Draft> {
   const known = drafts.get(threadId);
   if (known) return known;
-  const key = `draft.${threadId}`;
-  const draft = new Store<Draft>({ text: recall("sessionStorage", key) ?? "" });
-  draft.subscribe(() => remember("sessionStorage", key, draft.get().text));
+  const [textKey, quotesKey] = [`draft.${threadId}`, `quotes.${threadId}`];
+  let stored: Quote[] | undefined = parseQuotes(recall("sessionStorage", quotesKey));
+  const draft = new Store<Draft>({ text: recall("sessionStorage", textKey) ?? "", quotes: stored });
+  draft.subscribe(() => {
+    const { text, quotes } = draft.get();
+    remember("sessionStorage", textKey, text);
+    if (quotes !== stored) remember("sessionStorage", quotesKey, quotes?.length ? JSON.stringify(quotes) : "");
+    stored = quotes;
+  });
   drafts.set(threadId, draft);
   return draft;
 }
 
+/** Replaces the text, and keeps the quotes. */
+export function setDraftText(threadId: string, text: string): void {
+  draftOf(threadId).update(({ quotes }) => ({ text, quotes }));
+}
+
 /** Puts text in the composer, after anything already typed. It never sends. */
 export function draftMessage(threadId: string, text: string): void {
-  draftOf(threadId).update((draft) => (draft.text.endsWith(text) ? draft : { text: paragraphs(draft.text, text) }));
+  const typed = draftOf(threadId).get().text;
+  if (!typed.endsWith(text)) setDraftText(threadId, paragraphs(typed, text));
+  focusComposer();
+}
+
+/** Adds chips to the composer, but for those that it has. It never sends. */
+export function draftQuotes(threadId: string, added: Quote[]): void {
+  const { text, quotes = [] } = draftOf(threadId).get();
+  const all = joinQuotes(quotes, added);
+  const over = all.length - MAX_QUOTES;
+  if (over > 0) toast(`A message takes ${MAX_QUOTES} picks at most. ${over} ${over > 1 ? "were" : "was"} left out.`);
+  draftOf(threadId).set({ text, quotes: all.slice(0, MAX_QUOTES) });
   focusComposer();
 }
 
 /** Why a send failed may no longer be true. Its text stays in the composer. */
 export function forgetProblems(): void {
-  for (const draft of drafts.values()) if (draft.get().problem) draft.update(({ text }) => ({ text }));
+  for (const draft of drafts.values()) if (draft.get().problem) draft.update(({ text, quotes }) => ({ text, quotes }));
 }
 
 export function focusComposer(): void {
