@@ -27,8 +27,8 @@ export class Connection {
   readonly #options: ConnectionOptions;
   readonly #state = new Store<ConnectionState>("closed");
   readonly #listeners = new Set<(frame: ServerFrame) => void>();
-  /** By view, oldest first. */
-  readonly #offers = new Map<string, Extract<ClientFrame, { type: "offer" }>>();
+  /** By surface, oldest first. */
+  readonly #offers = new Map<string, Extract<ClientFrame, { type: "offer" | "miniAppOffer" }>>();
   #socket: Socket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
@@ -66,6 +66,8 @@ export class Connection {
       this.#offers.delete(frame.viewId);
       if (frame.tools.length > 0) this.#offers.set(frame.viewId, frame);
     }
+    if (frame.type === "miniAppOffer") this.#offers.set(frame.surfaceId, frame);
+    if (frame.type === "miniAppClosed") this.#offers.delete(frame.surfaceId);
     if (this.#state.get() !== "open") return;
     const offers = frame.type === "subscribe" ? [...this.#offers.values()] : [];
     const renewed = offers.filter(({ threadId }) => "threadId" in frame && threadId === frame.threadId);

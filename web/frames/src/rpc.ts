@@ -39,9 +39,12 @@ export class Peer {
   readonly #handlers: Handlers;
   readonly #waiting = new Map<unknown, (outcome: Params | RpcError) => void>();
   readonly #answering = new Map<unknown, AbortController>();
-  #nextId = 1;
+  readonly #nextId: () => number;
 
-  constructor(send: (message: Params) => void, handlers: Handlers) {
+  /** Peers that follow one another on one transport can share a series of request ids. */
+  constructor(send: (message: Params) => void, handlers: Handlers, nextId?: () => number) {
+    let last = 0;
+    this.#nextId = nextId ?? (() => ++last);
     this.#send = (message) => send({ jsonrpc: "2.0", ...message });
     this.#handlers = handlers;
   }
@@ -52,7 +55,7 @@ export class Peer {
 
   /** Rejects with an `RpcError`, whose code is `NO_ANSWER` if time runs out, the signal is raised or the peer closed. */
   request(method: string, params: Params, limit: number | AbortSignal): Promise<Params> {
-    const id = this.#nextId++;
+    const id = this.#nextId();
     return new Promise((resolve, reject) => {
       const settle = (outcome: Params | RpcError): void => {
         clearTimeout(timer);

@@ -1,4 +1,4 @@
-import { Connection } from "@sidelight/client";
+import { Connection, type Event } from "@sidelight/client";
 import { forgetProblems } from "../composer/draft";
 import { surfaces } from "../views/surfaces";
 import { loadSession } from "./session";
@@ -14,7 +14,7 @@ export const connection = new Connection({
 
 let reportedActiveAt = -Infinity;
 
-function reportActive(): void {
+export function reportActive(): void {
   reportedActiveAt = performance.now();
   connection.send({ type: "active" });
 }
@@ -23,12 +23,18 @@ function reportActiveSparingly(): void {
   if (performance.now() - reportedActiveAt >= ACTIVE_INTERVAL_MS) reportActive();
 }
 
+function bringsView(event: Event): boolean {
+  if (event.type === "part.set") return event.part.kind === "tool" && event.part.view !== undefined;
+  return event.type === "snapshot";
+}
+
 /** The server's requests that are still being answered. */
 const answering = new Map<string, AbortController>();
 
 connection.onFrame((frame) => {
   if (frame.type === "welcome" && document.hasFocus()) reportActive();
   if (frame.type === "welcome") forgetProblems();
+  if (frame.type === "event" && bringsView(frame.event)) surfaces.expectDrawing();
   if (frame.type === "request") {
     const work = new AbortController();
     answering.set(frame.requestId, work);

@@ -17,6 +17,12 @@ export function useSession(): Session {
   return current;
 }
 
+export function currentSession(): Session {
+  const current = session.get();
+  if (!current) throw new Error("currentSession needs a signed-in page");
+  return current;
+}
+
 export async function changeSettings(patch: SettingsPatch): Promise<void> {
   const settings = await api.updateSettings(patch);
   session.update((current) => current && { ...current, settings });

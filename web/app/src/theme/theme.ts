@@ -7,7 +7,7 @@ export type ThemeChoice = Theme | "system";
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const choice = new Store(storedChoice());
-const theme = new Store<Theme>("light");
+export const theme = new Store<Theme>("light");
 
 function storedChoice(): ThemeChoice {
   const stored = recall("localStorage", "theme");

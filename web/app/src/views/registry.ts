@@ -15,6 +15,16 @@ export interface Surface {
   callTool?(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<TabReply>;
 }
 
+/** A thread's mini app. Its page mounts it, and each document that it loads is a surface with an id of its own. */
+export interface Resident {
+  readonly threadId: string;
+  /** Waits until it has offered its tools, or has failed, or for the time. */
+  offered(timeoutMs: number): Promise<void>;
+  /** Undefined while no document is connected. */
+  report(timeoutMs: number): Promise<SurfaceReport | undefined>;
+  callTool(surfaceId: string, name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<TabReply>;
+}
+
 /** A surface's way to tell the registry about itself. */
 export interface Registration {
   setNear(near: boolean): void;
@@ -40,6 +50,11 @@ interface Entry {
   teardown?: ReturnType<typeof setTimeout>;
 }
 
+interface Residence {
+  app: Resident;
+  recency: number;
+}
+
 export const MAX_KEPT = 12;
 /** So that scrolling past and back does not load a frame twice. */
 export const LINGER_MS = 2000;
@@ -51,13 +66,16 @@ const EARLY_ERRORS_MS = 250;
 const DRAW_MS = 120;
 const READ_LOAD_MS = 2000;
 const REPORT_MS = 600;
+const AWAIT_APP_MS = 2800;
 
 export class SurfaceRegistry {
   readonly #entries = new Set<Entry>();
+  readonly #residences = new Set<Residence>();
   readonly #usedListeners = new Set<() => void>();
   readonly #arrivalListeners = new Set<() => void>();
   readonly #expected = new Set<Promise<unknown>>();
   #clock = 0;
+  #drawnBy = 0;
 
   register(surface: Surface): Registration {
     const entry: Entry = { surface, mounted: false, pinned: false, busy: false, touched: false, holds: 0, recency: 0 };
@@ -78,6 +96,21 @@ export class SurfaceRegistry {
     };
   }
 
+  registerResident(app: Resident): Pick<Registration, "markUsed" | "remove"> {
+    const residence: Residence = { app, recency: ++this.#clock };
+    this.#residences.add(residence);
+    this.expectDrawing();
+    return {
+      markUsed: () => void (residence.recency = ++this.#clock),
+      remove: () => void this.#residences.delete(residence),
+    };
+  }
+
+  /** Makes readings wait for a card that may be about to be drawn. */
+  expectDrawing(): void {
+    this.#drawnBy = Date.now() + DRAW_MS;
+  }
+
   /** Makes readings wait for a surface whose code is still on its way. */
   expect(arrival: Promise<unknown>): void {
     const forget = (): void => void this.#expected.delete(arrival);
@@ -92,17 +125,36 @@ export class SurfaceRegistry {
   }
 
   async answer(threadId: string, request: TabRequest, signal: AbortSignal): Promise<TabReply> {
-    if (request.kind === "callTool") {
-      const entry = this.#find(threadId, request.viewId);
-      if (!entry?.mounted) return { kind: "notMounted" };
-      // What the model has changed in it would be lost with the frame.
-      this.#change(entry, { touched: true, recency: ++this.#clock });
-      return (await entry.surface.callTool?.(request.name, request.arguments, signal)) ?? { kind: "notMounted" };
+    switch (request.kind) {
+      case "callTool":
+        return (await this.#call(threadId, request, signal)) ?? { kind: "notMounted" };
+      case "awaitApp":
+        await this.#awaitApp(threadId);
+        return { kind: "surfaces", reports: [] };
+      case "awaitView":
+        return { kind: "surfaces", reports: await this.#awaitView(threadId, request.viewId) };
+      case "readSurfaces":
+        return { kind: "surfaces", reports: await this.#read(threadId) };
     }
-    const reports = await (request.kind === "awaitView"
-      ? this.#awaitView(threadId, request.viewId)
-      : this.#read(threadId));
-    return { kind: "surfaces", reports };
+  }
+
+  #call(
+    threadId: string,
+    { viewId, name, arguments: args }: Extract<TabRequest, { kind: "callTool" }>,
+    signal: AbortSignal,
+  ): Promise<TabReply> | undefined {
+    const entry = this.#find(threadId, viewId);
+    if (!entry) return this.#residenceOf(threadId)?.app.callTool(viewId, name, args, signal);
+    if (!entry.mounted) return undefined;
+    // What the model has changed in it would be lost with the frame.
+    this.#change(entry, { touched: true, recency: ++this.#clock });
+    return entry.surface.callTool?.(name, args, signal);
+  }
+
+  async #awaitApp(threadId: string): Promise<void> {
+    const deadline = Date.now() + AWAIT_APP_MS;
+    if (!this.#residenceOf(threadId)) await Promise.race([Promise.allSettled(this.#expected), pause(AWAIT_APP_MS)]);
+    await this.#residenceOf(threadId)?.app.offered(deadline - Date.now());
   }
 
   async #awaitView(threadId: string, viewId: string): Promise<SurfaceReport[]> {
@@ -112,28 +164,30 @@ export class SurfaceRegistry {
     entry.recency = ++this.#clock;
     return this.#hold(entry, async ({ surface }) => {
       if (!(await surface.loaded(deadline - Date.now()))) return [];
-      await new Promise((resolve) => setTimeout(resolve, EARLY_ERRORS_MS));
+      await pause(EARLY_ERRORS_MS);
       return [await surface.report(REPORT_MS)];
     });
   }
 
   async #read(threadId: string): Promise<SurfaceReport[]> {
     const deadline = Date.now() + READ_LOAD_MS;
-    await new Promise((resolve) => setTimeout(resolve, DRAW_MS));
+    const hasOnlyApp = this.#residenceOf(threadId) && this.#entriesOf(threadId).length === 0;
+    if (!hasOnlyApp || Date.now() < this.#drawnBy) await pause(DRAW_MS);
     await Promise.allSettled(this.#expected);
-    const latestFirst = [...this.#entries]
-      .filter(({ surface }) => surface.threadId === threadId)
-      .sort((a, b) => (follows(a.surface.place, b.surface.place) ? -1 : 1));
-    const mounted = latestFirst
-      .filter(({ mounted, near }, index) => mounted || (index === 0 && near === undefined))
-      .sort((a, b) => b.recency - a.recency);
+    const latestFirst = this.#entriesOf(threadId).sort((a, b) => (follows(a.surface.place, b.surface.place) ? -1 : 1));
+    const mounted = latestFirst.filter(({ mounted, near }, index) => mounted || (index === 0 && near === undefined));
+    const residence = this.#residenceOf(threadId);
+    const shown = [...(mounted.length > 0 ? mounted : latestFirst.slice(0, 1)), ...(residence ? [residence] : [])];
     const read = async ({ surface }: Entry): Promise<SurfaceReport> => {
       await surface.loaded(deadline - Date.now());
       return surface.report(REPORT_MS);
     };
-    return Promise.all(
-      (mounted.length > 0 ? mounted : latestFirst.slice(0, 1)).map((entry) => this.#hold(entry, read)),
+    const reports = await Promise.all(
+      shown
+        .sort((a, b) => b.recency - a.recency)
+        .map((each) => ("app" in each ? each.app.report(deadline + REPORT_MS - Date.now()) : this.#hold(each, read))),
     );
+    return reports.filter((report) => report !== undefined);
   }
 
   /** The server's request can overtake the event that draws the card. */
@@ -155,7 +209,15 @@ export class SurfaceRegistry {
   }
 
   #find(threadId: string, id: string): Entry | undefined {
-    return [...this.#entries].find(({ surface }) => surface.id === id && surface.threadId === threadId);
+    return this.#entriesOf(threadId).find(({ surface }) => surface.id === id);
+  }
+
+  #entriesOf(threadId: string): Entry[] {
+    return [...this.#entries].filter(({ surface }) => surface.threadId === threadId);
+  }
+
+  #residenceOf(threadId: string): Residence | undefined {
+    return [...this.#residences].findLast(({ app }) => app.threadId === threadId);
   }
 
   async #hold<T>(entry: Entry, task: (entry: Entry) => Promise<T>): Promise<T> {
@@ -193,6 +255,10 @@ export class SurfaceRegistry {
     if (entry.mounted) entry.surface.unmount();
     Object.assign(entry, { mounted: false, touched: false, teardown: undefined });
   }
+}
+
+function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
 export function follows(node: Node, other: Node): boolean {
