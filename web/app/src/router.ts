@@ -1,9 +1,12 @@
 import { Store } from "@sidelight/client";
 import { useStore } from "./ui/useStore";
 
-const PAGES = ["connections", "settings", "setup", "tools"] as const;
+const PAGES = ["apps", "connections", "settings", "setup", "tools"] as const;
 
-export type Route = { page: "chat"; threadId?: string } | { page: (typeof PAGES)[number] | "unknown" };
+export type Route =
+  | { page: "chat"; threadId?: string }
+  | { page: "app"; appId: string; threadId?: string }
+  | { page: (typeof PAGES)[number] | "unknown" };
 
 const base = new URL(document.baseURI).pathname;
 
@@ -21,8 +24,18 @@ function currentRoute(): Route {
   if (path === "") return { page: "chat" };
   const page = PAGES.find((name) => name === path);
   if (page) return { page };
+  const appId = decoded(/^apps\/([^/]+)$/.exec(path)?.[1]);
+  if (appId) return { page: "app", appId, threadId: /[?&]chat=([\w-]+)/.exec(location.search)?.[1] };
   const threadId = /^threads\/([\w-]+)$/.exec(path)?.[1];
   return threadId ? { page: "chat", threadId } : { page: "unknown" };
+}
+
+function decoded(segment = ""): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
 }
 
 export function useRoute(): Route {
@@ -31,7 +44,12 @@ export function useRoute(): Route {
 
 export function isOpen(threadId: string | undefined): boolean {
   const current = route.get();
-  return current.page === "chat" && current.threadId === threadId;
+  return (current.page === "chat" || current.page === "app") && current.threadId === threadId;
+}
+
+export function openAppId(): string | undefined {
+  const current = route.get();
+  return current.page === "app" ? current.appId : undefined;
 }
 
 /** Paths are relative to the deployment, so the first page is "". */
@@ -43,8 +61,23 @@ export function threadPath(threadId: string): string {
   return `threads/${threadId}`;
 }
 
+export function appPath(appId: string, threadId?: string): string {
+  return `apps/${encodeURIComponent(appId)}${threadId === undefined ? "" : `?chat=${threadId}`}`;
+}
+
+/** A thread opens beside its app if that is open already, so that the app is not lost. */
+export function pathOf(thread: { id: string; appId?: string }, appId = openAppId()): string {
+  return appId !== undefined && thread.appId === appId ? appPath(appId, thread.id) : threadPath(thread.id);
+}
+
+export function newThreadPath(): string {
+  const appId = openAppId();
+  return appId === undefined ? "" : appPath(appId);
+}
+
 export function navigate(path: string, options: { replace?: boolean } = {}): void {
-  if (options.replace || hrefOf(path) === location.pathname) history.replaceState(null, "", hrefOf(path));
+  if (options.replace || hrefOf(path) === location.pathname + location.search)
+    history.replaceState(null, "", hrefOf(path));
   else history.pushState(null, "", hrefOf(path));
   route.set(currentRoute());
 }

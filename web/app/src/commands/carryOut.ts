@@ -1,11 +1,11 @@
 import type { Command, PromptInfo } from "@sidelight/client";
 import { api, describeError } from "../api";
-import { draftMessage, draftOf, NEW_THREAD, paragraphs } from "../composer/draft";
+import { draftMessage, draftOf, NEW_THREAD, paragraphs, setDraftText } from "../composer/draft";
 import { openingThread, openNewThread, send } from "../composer/outbox";
 import { promptText } from "../prompts/promptText";
 import { navigate } from "../router";
 import { openDialog } from "../shell/dialogs";
-import { liveThread, startNewThread } from "../thread/threads";
+import { liveThread, startNewThreadHere } from "../thread/threads";
 import { toast } from "../ui/toast";
 import type { BuiltInName } from "./commands";
 
@@ -13,7 +13,7 @@ type Action = (threadId: string | undefined, args: string) => void | Promise<voi
 
 const BUILT_IN_ACTIONS: Record<BuiltInName, Action> = {
   new(_threadId, args) {
-    startNewThread();
+    startNewThreadHere();
     keep(undefined, args);
   },
   async rename(known, title) {
@@ -31,7 +31,7 @@ const BUILT_IN_ACTIONS: Record<BuiltInName, Action> = {
 /** Takes the command out of the composer and carries it out. If that fails, it returns there. */
 export async function carryOut(command: Command, args: string, known: string | undefined): Promise<void> {
   const text = `/${command.name} ${args}`.trim();
-  draftOf(known ?? NEW_THREAD).set({ text: "" });
+  setDraftText(known ?? NEW_THREAD, "");
   if (command.source !== "builtIn" && !command.prompt) return send(known ?? NEW_THREAD, text);
 
   // The menu may have asked for a thread a moment ago, and then the command is about that one.
@@ -41,7 +41,7 @@ export async function carryOut(command: Command, args: string, known: string | u
     else await BUILT_IN_ACTIONS[command.name as BuiltInName](threadId, args);
   } catch (error) {
     toast(describeError(error));
-    draftOf(threadId ?? NEW_THREAD).update((draft) => ({ text: paragraphs(text, draft.text) }));
+    draftOf(threadId ?? NEW_THREAD).update((draft) => ({ text: paragraphs(text, draft.text), quotes: draft.quotes }));
   }
 }
 

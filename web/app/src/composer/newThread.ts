@@ -2,15 +2,16 @@
 
 import { agents, defaultAgent, findAgent, pickedAgent } from "../agents/agents";
 import { pickedFolders } from "../agents/folders";
-import { isOpen, navigate, threadPath } from "../router";
+import { appPath, isOpen, navigate, openAppId, route, threadPath } from "../router";
+import { recall, remember } from "../storage";
 import { copyEarlySwitches, forgetEarlySwitches } from "../switches/switches";
-import { createThread, deleteThread } from "../thread/threads";
+import { createThread, deleteThread, liveThread } from "../thread/threads";
 import { draftOf, NEW_THREAD } from "./draft";
 
 /** It fails sooner than start a thread with tools that the person switched off. */
 export async function createComposedThread(): Promise<string> {
   const agent = findAgent(agents.get(), pickedAgent.get()) ?? defaultAgent(agents.get());
-  const threadId = await createThread(agent?.id, agent?.folders && pickedFolders.get().get(agent.id));
+  const threadId = await createThread(agent?.id, agent?.folders && pickedFolders.get().get(agent.id), openAppId());
   try {
     await copyEarlySwitches(threadId);
   } catch (error) {
@@ -23,8 +24,28 @@ export async function createComposedThread(): Promise<string> {
 /** Opens the thread, unless the person has gone elsewhere. */
 export function moveComposerTo(threadId: string): void {
   forgetEarlySwitches();
-  if (!isOpen(undefined)) return;
+  const state = liveThread(threadId).state.get();
+  const appId = state.phase === "ready" ? state.thread.appId : undefined;
+  if (!isOpen(undefined) || appId !== openAppId()) return;
   draftOf(threadId).set(draftOf(NEW_THREAD).get());
   draftOf(NEW_THREAD).set({ text: "" });
-  navigate(threadPath(threadId));
+  if (appId === undefined) navigate(threadPath(threadId));
+  else navigate(appPath(appId, threadId), { replace: true });
 }
+
+/** The app that the new thread's draft was written beside, or "". */
+let draftPlace = recall("sessionStorage", "draftPlace") ?? "";
+
+/** Each app has a first message of its own, so what was drafted in one does not turn up in another. */
+function swapDraft(): void {
+  const place = openAppId() ?? "";
+  if (place === draftPlace) return;
+  const shelf = (name: string): ReturnType<typeof draftOf> => draftOf(`${NEW_THREAD}:${name}`);
+  shelf(draftPlace).set(draftOf(NEW_THREAD).get());
+  draftOf(NEW_THREAD).set(shelf(place).get());
+  draftPlace = place;
+  remember("sessionStorage", "draftPlace", place);
+}
+
+swapDraft();
+route.subscribe(swapDraft);

@@ -1,8 +1,8 @@
-import { type LucideIcon, MessageSquare, Plug, Search, Settings, SquarePen, Wrench } from "lucide-react";
+import { AppWindow, type LucideIcon, MessageSquare, Plug, Search, Settings, SquarePen, Wrench } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useState } from "react";
 import { api } from "../api";
 import { formatDay } from "../format";
-import { navigate, threadPath } from "../router";
+import { navigate, pathOf } from "../router";
 import { startNewThread, threadIndex, titleOf } from "../thread/threads";
 import { Dialog } from "../ui/Dialog";
 import { isComposing } from "../ui/keys";
@@ -26,6 +26,7 @@ interface Result {
 
 const PLACES: Result[] = [
   { id: "new", label: "New thread", icon: SquarePen, go: startNewThread },
+  { id: "apps", label: "Apps", icon: AppWindow, go: () => navigate("apps") },
   { id: "tools", label: "Tools", icon: Wrench, go: () => navigate("tools") },
   { id: "connections", label: "Connections", icon: Plug, go: () => navigate("connections") },
   { id: "settings", label: "Settings", icon: Settings, go: () => navigate("settings") },
@@ -116,7 +117,7 @@ function useResults(query: string): { results: Result[]; searching: boolean; not
       label: titleOf(thread),
       icon: MessageSquare,
       detail: formatDay(thread.updatedAt, now),
-      go: () => navigate(threadPath(thread.id)),
+      go: () => navigate(pathOf(thread)),
     }))
     .concat(PLACES.filter((place) => place.label.toLowerCase().includes(query.toLowerCase())));
 

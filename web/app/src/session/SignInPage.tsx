@@ -15,7 +15,9 @@ async function signIn(entered: string): Promise<void> {
     if (!(error instanceof ApiError) || error.status !== 401) throw error;
     throw new Error("That token is not right. Copy it again from the sign-in link.", { cause: error });
   }
-  location.replace(location.pathname);
+  const address = new URL(location.href);
+  address.searchParams.delete("signin");
+  location.replace(address.pathname + address.search);
 }
 
 /** People paste the whole sign-in link as often as the token. */

@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useAgents } from "../agents/agents";
+import { SAMPLE_ID, useHasSample } from "../miniapps/apps";
+import { appPath } from "../router";
 import { useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { Link } from "../ui/Link";
@@ -13,6 +15,7 @@ import "./setup.css";
 export default function SetupPage(): ReactNode {
   const first = useAgents().agents.length === 0;
   const { configFile } = useSession();
+  const hasSample = useHasSample();
   const [kind, setKind] = useState(PROVIDERS[0].value);
   const provider = PROVIDERS.find(({ value }) => value === kind) ?? PROVIDERS[0];
 
@@ -49,7 +52,13 @@ export default function SetupPage(): ReactNode {
       </section>
       {first && (
         <p className="setup-text">
-          No model at hand? You can <Link to="tools">run a tool by hand</Link> without one.
+          No model at hand? You can{" "}
+          {hasSample && (
+            <>
+              <Link to={appPath(SAMPLE_ID)}>try the sample app</Link> or{" "}
+            </>
+          )}
+          <Link to="tools">run a tool by hand</Link> without one.
         </p>
       )}
     </DocumentPage>

@@ -10,10 +10,13 @@ interface PageHeaderProps {
   title: string;
   /** For a page that shows a heading of its own. */
   titleHidden?: boolean;
+  icon?: ReactNode;
+  /** At the far end, in place of "New thread". */
+  actions?: ReactNode;
   children?: ReactNode;
 }
 
-export function PageHeader({ title, titleHidden = false, children }: PageHeaderProps): ReactNode {
+export function PageHeader({ title, titleHidden = false, icon, actions, children }: PageHeaderProps): ReactNode {
   const open = useStore(sidebarOpen);
   const phone = useStore(isPhone);
 
@@ -28,10 +31,11 @@ export function PageHeader({ title, titleHidden = false, children }: PageHeaderP
           <IconButton id="show-sidebar" label="Show sidebar" icon={PanelLeft} onClick={() => showSidebar(true)} />
         )}
         <div className="page-title">
+          {icon}
           {!titleHidden && <h1 className="truncate">{title}</h1>}
           {children}
         </div>
-        {(phone || !open) && <IconButton label="New thread" icon={SquarePen} onClick={startNewThread} />}
+        {actions ?? ((phone || !open) && <IconButton label="New thread" icon={SquarePen} onClick={startNewThread} />)}
       </header>
       <ConnectionStatus />
     </>

@@ -15,7 +15,9 @@ import { isPhone, showSidebar, sidebarOpen } from "./layout";
 import { PageHeader } from "./PageHeader";
 import "./shell.css";
 
+const AppsPage = lazy(() => import("../miniapps/AppsPage"));
 const ConnectionsPage = lazy(() => import("../connections/ConnectionsPage"));
+const MiniAppPage = lazy(() => import("../miniapps/MiniAppPage"));
 const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 const SetupPage = lazy(() => import("../setup/SetupPage"));
 const ToolsPage = lazy(() => import("../tools/ToolsPage"));
@@ -58,6 +60,10 @@ function Page({ route }: { route: Route }): ReactNode {
   switch (route.page) {
     case "chat":
       return route.threadId || hasAgent ? <ChatPage threadId={route.threadId} /> : <SetupPage />;
+    case "app":
+      return <MiniAppPage key={route.appId} appId={route.appId} threadId={route.threadId} />;
+    case "apps":
+      return <AppsPage />;
     case "connections":
       return <ConnectionsPage />;
     case "settings":

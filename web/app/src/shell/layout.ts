@@ -4,6 +4,8 @@ import { recall, remember } from "../storage";
 
 // The same width as in the stylesheets.
 const phoneQuery = matchMedia("(max-width: 767px)");
+// Too narrow for the sidebar, an app and its chat.
+const narrowQuery = matchMedia("(max-width: 1199px)");
 
 export const isPhone = new Store(phoneQuery.matches);
 
@@ -11,7 +13,11 @@ export const isPhone = new Store(phoneQuery.matches);
 export const sidebarOpen = new Store(restingState());
 
 function restingState(): boolean {
-  return !phoneQuery.matches && recall("localStorage", "sidebar") !== "closed";
+  return !phoneQuery.matches && !isCrowded() && recall("localStorage", "sidebar") !== "closed";
+}
+
+function isCrowded(): boolean {
+  return narrowQuery.matches && route.get().page === "app";
 }
 
 export function showSidebar(open: boolean): void {
@@ -24,4 +30,12 @@ phoneQuery.addEventListener("change", () => {
   sidebarOpen.set(restingState());
 });
 
-route.subscribe(() => isPhone.get() && sidebarOpen.set(false));
+let crowded = isCrowded();
+
+function makeRoom(): void {
+  if (isPhone.get() || crowded !== isCrowded()) sidebarOpen.set(restingState());
+  crowded = isCrowded();
+}
+
+route.subscribe(makeRoom);
+narrowQuery.addEventListener("change", makeRoom);

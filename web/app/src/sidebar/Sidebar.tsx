@@ -66,7 +66,10 @@ export function Sidebar({ open, drawerOpen }: { open: boolean; drawerOpen: boole
         </Link>
       </div>
       <AppList />
-      <ThreadList openId={route.page === "chat" ? route.threadId : undefined} />
+      <ThreadList
+        openId={"threadId" in route ? route.threadId : undefined}
+        openAppId={route.page === "app" ? route.appId : undefined}
+      />
       <div className="sidebar-group sidebar-footer">
         <Link to="settings" className="sidebar-row" aria-current={route.page === "settings" ? "page" : undefined}>
           <Settings size={16} aria-hidden />

@@ -1,7 +1,9 @@
-import type { ThreadSummary } from "@sidelight/client";
+import type { MiniApp, ThreadSummary } from "@sidelight/client";
 import { memo, type ReactNode, useEffect, useRef } from "react";
 import { formatDay } from "../format";
-import { threadPath } from "../router";
+import { AppIcon } from "../miniapps/AppIcon";
+import { findApp, useApps } from "../miniapps/apps";
+import { pathOf } from "../router";
 import { ThreadMenu } from "../thread/ThreadMenu";
 import { threadIndex, titleOf } from "../thread/threads";
 import { Button } from "../ui/Button";
@@ -12,7 +14,8 @@ import { Spinner } from "../ui/Spinner";
 import { useNow } from "../ui/useNow";
 import { useStore } from "../ui/useStore";
 
-export function ThreadList({ openId }: { openId: string | undefined }): ReactNode {
+export function ThreadList({ openId, openAppId }: { openId?: string; openAppId?: string }): ReactNode {
+  const apps = useApps().value;
   const { threads, nextCursor, error } = useStore(threadIndex.state);
   const now = useNow(60_000);
   const scroller = useRef<HTMLDivElement>(null);
@@ -36,7 +39,13 @@ export function ThreadList({ openId }: { openId: string | undefined }): ReactNod
           <h2>{day}</h2>
           <ul>
             {ofDay.map((thread) => (
-              <ThreadRow key={thread.id} thread={thread} open={thread.id === openId} />
+              <ThreadRow
+                key={thread.id}
+                thread={thread}
+                app={findApp(apps, thread.appId)}
+                path={pathOf(thread, openAppId)}
+                open={thread.id === openId}
+              />
             ))}
           </ul>
         </div>
@@ -57,11 +66,24 @@ function byDay(threads: ThreadSummary[], now: number): Map<string, ThreadSummary
   return days;
 }
 
-const ThreadRow = memo(function ThreadRow({ thread, open }: { thread: ThreadSummary; open: boolean }): ReactNode {
+interface ThreadRowProps {
+  thread: ThreadSummary;
+  app: MiniApp | undefined;
+  path: string;
+  open: boolean;
+}
+
+const ThreadRow = memo(function ThreadRow({ thread, app, path, open }: ThreadRowProps): ReactNode {
   const title = titleOf(thread);
   return (
     <li className="thread-row">
-      <Link to={threadPath(thread.id)} className="sidebar-row" aria-current={open ? "page" : undefined} title={title}>
+      <Link
+        to={path}
+        className="sidebar-row"
+        aria-current={open ? "page" : undefined}
+        title={app ? `${title}, in ${app.name}` : title}
+      >
+        {thread.appId !== undefined && <AppIcon app={app} />}
         <span className="truncate">{title}</span>
         {thread.status === "running" && <Spinner label="Running" />}
         {thread.status === "waiting" && <span className="needs-you">Needs you</span>}

@@ -1,12 +1,12 @@
-import { Calculator, ChartArea, type LucideIcon, Orbit } from "lucide-react";
+import { Calculator, ChartArea, Orbit, Table } from "lucide-react";
 import type { ReactNode } from "react";
-import { useAgents } from "../agents/agents";
-import { focusComposer } from "../composer/draft";
-import { send } from "../composer/outbox";
+import { SAMPLE_ID, useHasSample } from "../miniapps/apps";
+import { appPath } from "../router";
 import { useSession } from "../session/session";
 import { Logo } from "../ui/Logo";
+import { type Suggestion, Suggestions } from "./Suggestions";
 
-const SUGGESTIONS: { icon: LucideIcon; title: string; detail: string; prompt: string }[] = [
+const SUGGESTIONS: Suggestion[] = [
   {
     icon: Calculator,
     title: "Try out a mortgage",
@@ -20,14 +20,21 @@ const SUGGESTIONS: { icon: LucideIcon; title: string; detail: string; prompt: st
     prompt:
       "Draw a stacked area chart of saving $200 a month at 5% for 20 years, with deposits and interest for each year.",
   },
-  {
-    icon: Orbit,
-    title: "See how orbits work",
-    detail: "A planet that you can nudge",
-    prompt:
-      "Show me an interactive view of a planet orbiting a star, where I can change its speed and watch the orbit.",
-  },
 ];
+
+const SAMPLE: Suggestion = {
+  icon: Table,
+  title: "Work in an app",
+  detail: "Open a sample plan",
+  path: appPath(SAMPLE_ID),
+};
+
+const ORBIT: Suggestion = {
+  icon: Orbit,
+  title: "See how orbits work",
+  detail: "A planet that you can nudge",
+  prompt: "Show me an interactive view of a planet orbiting a star, where I can change its speed and watch the orbit.",
+};
 
 export function Greeting(): ReactNode {
   const { views } = useSession().settings;
@@ -40,30 +47,8 @@ export function Greeting(): ReactNode {
   );
 }
 
-export function Suggestions({ threadId }: { threadId: string }): ReactNode {
+export function FirstSuggestions({ threadId }: { threadId: string }): ReactNode {
   const { views } = useSession().settings;
-  const hasAgent = useAgents().agents.length > 0;
-
-  function choose(prompt: string): void {
-    send(threadId, prompt);
-    focusComposer();
-  }
-
-  return (
-    <div className="suggestions column">
-      {views && hasAgent && (
-        <ul aria-label="Suggestions">
-          {SUGGESTIONS.map(({ icon: Icon, title, detail, prompt }) => (
-            <li key={title}>
-              <button type="button" onClick={() => choose(prompt)}>
-                <Icon size={16} aria-hidden />
-                <strong>{title}</strong>
-                <span>{detail}</span>
-              </button>
-            </li>
-          ))}
-        </ul>
-      )}
-    </div>
-  );
+  const third = useHasSample() ? SAMPLE : ORBIT;
+  return <Suggestions threadId={threadId} items={views ? [...SUGGESTIONS, third] : []} />;
 }

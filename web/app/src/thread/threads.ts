@@ -1,7 +1,7 @@
 import { LiveThread, type Thread, ThreadIndex } from "@sidelight/client";
 import { api } from "../api";
 import { draftOf, focusComposer } from "../composer/draft";
-import { isOpen, navigate } from "../router";
+import { isOpen, navigate, newThreadPath } from "../router";
 import { connection } from "../session/connection";
 
 const REMEMBERED_THREADS = 12;
@@ -19,14 +19,14 @@ export function liveThread(id: string, initial?: Thread): LiveThread {
   return live;
 }
 
-export async function createThread(agent: string | undefined, folder?: string): Promise<string> {
-  const thread = await api.createThread({ agent, folder });
+export async function createThread(agent: string | undefined, folder?: string, appId?: string): Promise<string> {
+  const thread = await api.createThread({ agent, folder, appId });
   return liveThread(thread.id, thread).id;
 }
 
 export async function deleteThread(threadId: string): Promise<void> {
   await api.deleteThread(threadId);
-  if (isOpen(threadId)) navigate("", { replace: true });
+  if (isOpen(threadId)) navigate(newThreadPath(), { replace: true });
   threadIndex.apply({ type: "threadDeleted", threadId });
   draftOf(threadId).set({ text: "" });
   recent.delete(threadId);
@@ -34,6 +34,12 @@ export async function deleteThread(threadId: string): Promise<void> {
 
 export function startNewThread(): void {
   navigate("");
+  focusComposer();
+}
+
+/** Beside the open app, if there is one. */
+export function startNewThreadHere(): void {
+  navigate(newThreadPath());
   focusComposer();
 }
 

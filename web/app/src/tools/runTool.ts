@@ -20,5 +20,5 @@ export async function runTool(threadId: string | undefined, call: NewCall, title
     throw error;
   }
   if (composed) moveComposerTo(created);
-  navigate(threadPath(created));
+  if (!isOpen(created)) navigate(threadPath(created));
 }
