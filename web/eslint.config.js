@@ -9,6 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.strict,
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
+  { files: ["**/{starter,public}/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["{client,sdk,app,frames}/src/**/*.{ts,tsx}"],
     ignores: ["**/*.test.{ts,tsx}"],

@@ -1,13 +1,18 @@
-// Writes the files that the server inlines into frame documents, and the app of render_chart.
+// Writes the files that the server inlines into frame documents, the app of render_chart, and the sample app.
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { build } from "vite";
+import { build, defaultClientConditions } from "vite";
 
 const source = join(import.meta.dirname, "src");
 const out = join(resolve(process.env.SIDELIGHT_WEB_OUT ?? join(import.meta.dirname, "../dist")), "frames");
 
 async function bundle(options) {
-  const result = await build({ configFile: false, logLevel: "warn", build: { write: false, ...options } });
+  const result = await build({
+    configFile: false,
+    logLevel: "warn",
+    resolve: { conditions: ["sidelight-source", ...defaultClientConditions] },
+    build: { write: false, assetsInlineLimit: () => true, ...options },
+  });
   return [result].flat()[0].output;
 }
 
@@ -35,17 +40,24 @@ function inlinable(name, text) {
   return text;
 }
 
-const chartPage = `<!doctype html>
+async function page(title, styleEntry, scriptEntry) {
+  return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Chart</title>
-<style>${inlinable("chart.css", await style("charts/chart.css"))}</style>
+<title>${title}</title>
+<style>${inlinable(styleEntry, await style(styleEntry))}</style>
 <body>
-<script>${inlinable("chart.js", await script("charts/main.ts"))}</script>
+<script>${inlinable(scriptEntry, await script(scriptEntry))}</script>
 `;
+}
+
+const pages = {
+  "chart.html": await page("Chart", "charts/chart.css", "charts/main.ts"),
+  "sample.html": await page("Quarterly plan", "sample/sample.css", "sample/main.ts"),
+};
 
 await rm(out, { recursive: true, force: true });
 await mkdir(out, { recursive: true });
 for (const [name, text] of Object.entries(files)) await writeFile(join(out, name), inlinable(name, text));
-await writeFile(join(out, "chart.html"), chartPage);
+for (const [name, text] of Object.entries(pages)) await writeFile(join(out, name), text);

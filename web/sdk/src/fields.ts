@@ -1,0 +1,18 @@
+const SECRET = /passw|one-time|cc-/i;
+
+/** Starts watching for passwords, and returns the reader of a field's value, which never gives one away. */
+export function watchFields(): (field: HTMLInputElement) => string {
+  // A field stays secret after a "show password" button has changed its type.
+  const secrets = new WeakSet<Node>();
+  new MutationObserver((changes) => {
+    for (const { oldValue, target } of changes) if (oldValue === "password") secrets.add(target);
+  }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+
+  return (field) => {
+    const { type, value, checked, autocomplete, name, id, selectedOptions } = field as HTMLInputElement &
+      HTMLSelectElement;
+    if (secrets.has(field) || SECRET.test(type + autocomplete + name + id)) return "hidden";
+    if (/checkbox|radio/.test(type)) return checked ? "checked" : "not checked";
+    return selectedOptions ? [...selectedOptions].map(({ label }) => label).join(", ") : value;
+  };
+}

@@ -1,0 +1,4 @@
+import { connect } from "./index.ts";
+
+const { dataset, src } = document.currentScript as HTMLScriptElement;
+Object.assign(window, { sidelight: connect({ host: dataset.host ?? src }) });
