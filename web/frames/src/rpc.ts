@@ -14,7 +14,7 @@ export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 export const NO_ANSWER = -32001;
 
-const CANCELLED = "notifications/cancelled";
+export const CANCELLED = "notifications/cancelled";
 
 export class RpcError extends Error {
   readonly code: number;

@@ -57,20 +57,20 @@ export function itemsIn(box: Rect): Item[] {
     if (items.length >= MAX_ITEMS || !(element instanceof Element) || !isShown(element)) return;
     const isInside = (rect: Rect): boolean =>
       area(overlap(overlap(rect, sight), box)) > SHARE_INSIDE * area(overlap(rect, sight));
-    const rect = element.getBoundingClientRect();
+    const rect = rectOf(element);
     const rank = area(overlap(rect, box)) && rankOf(element);
     if (rank >= least) {
       // A short heading is as wide as the page, but a person draws the box around its words.
       const contents = new Range();
       contents.selectNodeContents(element);
-      const item = (isInside(rect) || isInside(contents.getBoundingClientRect())) && itemOf(element);
+      const item = (isInside(rect) || isInside(rectOf(contents))) && itemOf(element);
       if (item) return void items.push(item);
       if (rank !== CARD) least = Math.min(rank, PASSAGE);
     }
     if (element !== document.body && getComputedStyle(element).overflow !== "visible") sight = overlap(rect, sight);
     for (const child of childrenOf(element)) visit(child, sight, least);
   };
-  visit(document.body, new DOMRect(0, 0, innerWidth, innerHeight), WORDS);
+  visit(document.body, { x: 0, y: 0, width: innerWidth, height: innerHeight }, WORDS);
   return items;
 }
 
@@ -80,10 +80,9 @@ export function watchSelection(report: (selection: { text: string; rect?: Rect }
   let last = "null";
   const read = (): void => {
     const selection = getSelection() as Selection;
-    let focused = document.activeElement;
-    while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-    // Text that is selected in a field is being edited, and may be a secret.
-    const isOff = document.documentElement.dataset.sidelightSelection === "off" || focused?.matches(FIELD);
+    // Text that is selected in a field is being edited.
+    const isOff =
+      document.documentElement.dataset.sidelightSelection === "off" || document.activeElement?.matches(FIELD);
     // eslint-disable-next-line @typescript-eslint/no-base-to-string -- a selection prints as its text
     const text = isOff ? "" : String(selection).trim().slice(0, MAX_SELECTION_CHARS);
     const now = text ? { text, rect: rectOf(selection.getRangeAt(0)) } : null;
@@ -168,17 +167,11 @@ function textOf(element: Element): string {
   const read = (node: Node): string => {
     if (node instanceof Text) return node.data.replace(/\s+/g, " ");
     if (!(node instanceof Element) || !isShown(node)) return "";
-    const { type, value, checked, autocomplete, name, id, alt, ariaLabel, localName, selectedOptions } =
-      node as HTMLInputElement & HTMLSelectElement;
-    if (node.matches(`${PICTURE},svg[role=img]`)) return alt === "" ? "" : ` [${alt || ariaLabel || localName}] `;
-    if (node.matches(FIELD)) {
-      // A "show password" button changes the type, and leaves the rest.
-      if (/passw|one-time|cc-/i.test(type + autocomplete + name + id)) return " [hidden] ";
-      if (/checkbox|radio/.test(type)) return checked ? " [checked] " : " [not checked] ";
-      return ` ${selectedOptions ? [...selectedOptions].map(({ label }) => label).join(", ") : value} `;
-    }
+    const { alt, ariaLabel, localName } = node as HTMLImageElement;
+    if (node.matches(PICTURE)) return alt === "" ? "" : ` [${alt || ariaLabel || localName}] `;
+    if (node.matches(FIELD)) return ` ${valueOf(node as HTMLInputElement)} `;
     const { display } = getComputedStyle(node);
-    const gap = localName === "br" || !/^(inline|contents)/.test(display) ? (/cell/.test(display) ? " " : "\n") : "";
+    const gap = /cell/.test(display) ? " " : localName === "br" || !/inline|contents/.test(display) ? "\n" : "";
     return gap + childrenOf(node).map(read).join("") + gap;
   };
   return read(element)
@@ -186,16 +179,26 @@ function textOf(element: Element): string {
     .trim();
 }
 
+/** What an input, a text area or a select holds, unless it is a secret. */
+export function valueOf(field: HTMLInputElement): string {
+  const { type, value, checked, autocomplete, name, id, selectedOptions } = field as HTMLInputElement &
+    HTMLSelectElement;
+  // A "show password" button changes the type, and leaves the rest.
+  if (/passw|one-time|cc-/i.test(type + autocomplete + name + id)) return "[hidden]";
+  if (/checkbox|radio/.test(type)) return checked ? "[checked]" : "[not checked]";
+  return selectedOptions ? [...selectedOptions].map(({ label }) => label).join(", ") : value;
+}
+
 function isShown(element: Element): boolean {
   const { display, overflow } = getComputedStyle(element);
   if (display === "contents" || element.matches("html,body")) return true;
-  const { width, height } = element.getBoundingClientRect();
+  const { width, height } = rectOf(element);
   // Text for screen readers alone is clipped to a pixel.
   const isClipped = overflow !== "visible" && Math.min(width, height) <= 1;
   return !isClipped && element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
-function childrenOf(element: Element): Node[] {
+export function childrenOf(element: Element): Node[] {
   if (element.matches("details:not([open])")) return [...element.children];
   const slotted = (element as Partial<HTMLSlotElement>).assignedNodes?.({ flatten: true });
   return slotted ?? [...(element.shadowRoot ?? element).childNodes];

@@ -1,6 +1,6 @@
 import type { AgentInfo, Command } from "@sidelight/client";
 import { type KeyboardEvent, useState } from "react";
-import { draftOf, NEW_THREAD } from "../composer/draft";
+import { NEW_THREAD, setDraftText } from "../composer/draft";
 import { isComposing } from "../ui/keys";
 import { type Listbox, useListbox } from "../ui/useListbox";
 import { carryOut } from "./carryOut";
@@ -40,7 +40,7 @@ export function useCommandMenu({ threadId, agent, text, focused }: Composing): C
   const shown = open && (matches.length > 0 || !typed.name.includes("/"));
 
   function complete({ name }: Command): void {
-    draftOf(threadId ?? NEW_THREAD).set({ text: `/${name} ` });
+    setDraftText(threadId ?? NEW_THREAD, `/${name} `);
   }
 
   /** An agent's command waits to be sent: it may take arguments without saying so. */

@@ -1,4 +1,4 @@
-import type { AgentInfo } from "@sidelight/client";
+import type { AgentInfo, Quote } from "@sidelight/client";
 import { ArrowUp, Square } from "lucide-react";
 import { type KeyboardEvent, memo, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { AgentPicker } from "../agents/AgentPicker";
@@ -6,12 +6,13 @@ import { carryOut } from "../commands/carryOut";
 import { CommandLine, CommandMenu } from "../commands/CommandMenu";
 import { useCommandMenu } from "../commands/useCommandMenu";
 import { formatCount } from "../format";
+import { Quotes } from "../pointing/Quotes";
 import { useSession } from "../session/session";
 import { IconButton } from "../ui/IconButton";
 import { isComposing } from "../ui/keys";
 import { Notice } from "../ui/Notice";
 import { useStore } from "../ui/useStore";
-import { draftOf, focusRequests, NEW_THREAD } from "./draft";
+import { draftOf, focusComposer, focusRequests, NEW_THREAD, setDraftText } from "./draft";
 import { excessOver } from "./length";
 import { send } from "./outbox";
 import { ToolButtons } from "./ToolButtons";
@@ -31,7 +32,7 @@ interface ComposerProps {
 /** The only reader of the draft, so typing renders nothing else. */
 export const Composer = memo(function Composer({ threadId, agent, busy, onPickAgent, onStop }: ComposerProps) {
   const draft = draftOf(threadId ?? NEW_THREAD);
-  const { text, problem } = useStore(draft);
+  const { text, quotes = [], problem } = useStore(draft);
   const focusRequest = useStore(focusRequests);
   const limit = useSession().limits.messageChars;
   const box = useRef<HTMLTextAreaElement>(null);
@@ -42,9 +43,11 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
   const { named } = menu;
   const hinted = menu.shown ? undefined : named?.command;
   const excess = excessOver(limit, text);
-  const hasText = text.trim() !== "";
+  const hasContent = text.trim() !== "" || quotes.length > 0;
   const needsAgent = !named || named.command.source === "agent";
-  const sendable = (agent !== undefined || !needsAgent) && hasText && excess === 0;
+  const sendable = (agent !== undefined || !needsAgent) && hasContent && excess === 0;
+  const invitation = quotes.length > 0 ? "Ask about what you picked" : "Ask anything, or type / for commands";
+  const placeholder = busy ? "Queue a follow-up" : invitation;
   const describedBy = [(excess > 0 || problem) && problemId, hinted && hintId].filter(Boolean).join(" ");
 
   useEffect(() => {
@@ -61,7 +64,12 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
     box.current?.focus();
     if (named) return void carryOut(named.command, named.args, threadId);
     draft.set({ text: "" });
-    send(threadId ?? NEW_THREAD, text);
+    send(threadId ?? NEW_THREAD, text, quotes);
+  }
+
+  function removeQuotes(removed: Quote[]): void {
+    draft.set({ text, quotes: quotes.filter((quote) => !removed.includes(quote)) });
+    focusComposer();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -86,6 +94,7 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
         </div>
       )}
       <div className="composer">
+        <Quotes quotes={quotes} onRemove={removeQuotes} />
         <div
           onFocus={() => setFocused(true)}
           onBlur={(event) => setFocused(event.currentTarget.contains(event.relatedTarget))}
@@ -100,12 +109,12 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
             aria-autocomplete="list"
             aria-controls={menu.listbox.active && menu.listbox.id}
             aria-activedescendant={menu.listbox.activeId}
-            placeholder={busy ? "Queue a follow-up" : "Ask anything, or type / for commands"}
+            placeholder={placeholder}
             enterKeyHint="send"
             dir="auto"
             rows={1}
             value={text}
-            onChange={(event) => draft.set({ text: event.target.value })}
+            onChange={(event) => setDraftText(threadId ?? NEW_THREAD, event.target.value)}
           />
         </div>
         {hinted && (
@@ -128,7 +137,7 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
               }}
             />
           )}
-          {(hasText || !busy) && (
+          {(hasContent || !busy) && (
             <IconButton className="composer-send" label="Send" icon={ArrowUp} disabled={!sendable} onClick={submit} />
           )}
         </div>

@@ -2,10 +2,10 @@ import type { Message } from "@sidelight/client";
 import { CornerDownRight, X } from "lucide-react";
 import { memo } from "react";
 import { api } from "../api";
-import { textOf } from "../messages/text";
+import { quotesOf, textOf } from "../messages/text";
 import { IconButton } from "../ui/IconButton";
 import { toastOnFailure } from "../ui/toast";
-import { draftMessage } from "./draft";
+import { draftMessage, draftQuotes } from "./draft";
 
 const PREVIEW_CHARS = 200;
 
@@ -13,6 +13,7 @@ export const Queue = memo(function Queue({ threadId, messages }: { threadId: str
   async function withdraw(message: Message): Promise<void> {
     await api.withdraw(threadId, message.id);
     draftMessage(threadId, textOf(message));
+    draftQuotes(threadId, quotesOf(message));
   }
 
   return (
@@ -31,5 +32,7 @@ export const Queue = memo(function Queue({ threadId, messages }: { threadId: str
 
 function preview(message: Message): string {
   const tool = message.parts.find((part) => part.kind === "tool");
-  return tool ? `Run ${tool.name}` : textOf(message).slice(0, PREVIEW_CHARS);
+  if (tool) return `Run ${tool.name}`;
+  const labels = quotesOf(message).map(({ label }) => `“${label}”`);
+  return [textOf(message), ...labels].filter(Boolean).join(" · ").slice(0, PREVIEW_CHARS);
 }

@@ -1,23 +1,25 @@
-import { Store, type Thread } from "@sidelight/client";
+import { type Quote, Store, type Thread } from "@sidelight/client";
 import { useEffect } from "react";
 import { api, describeError, newClientId } from "../api";
 import { isOpen } from "../router";
 import { useStore } from "../ui/useStore";
 import { draftOf, NEW_THREAD, paragraphs } from "./draft";
 import { createComposedThread, moveComposerTo } from "./newThread";
+import { joinQuotes } from "./quotes";
 
 /** A message that has left the composer and has not yet come back as an event. */
 export interface Outgoing {
   threadId: string;
   clientId: string;
   text: string;
+  quotes: Quote[];
   /** The server has it. */
   accepted?: boolean;
 }
 
 const outbox = new Store<Outgoing[]>([]);
 
-/** By thread. A send may fail after it arrived, so the same text goes again under the same id. */
+/** By thread. A send may fail after it arrived, so the same message goes again under the same id. */
 const lastFailed = new Map<string, Outgoing>();
 
 /** One at a time, so that messages arrive in the order they were written. */
@@ -25,12 +27,13 @@ let deliveries = Promise.resolve();
 
 let opening: Promise<string> | undefined;
 
-/** Shows the message at once. If it cannot be delivered, its text returns to the composer. */
-export function send(threadId: string, text: string): void {
+/** Shows the message at once. If it cannot be delivered, it returns to the composer. */
+export function send(threadId: string, text: string, quotes: Quote[] = []): void {
   const failed = lastFailed.get(threadId);
   lastFailed.delete(threadId);
-  const clientId = failed?.text === text ? failed.clientId : newClientId();
-  outbox.update((all) => [...all, { threadId, clientId, text }]);
+  const isRetry = failed?.text === text && JSON.stringify(failed.quotes) === JSON.stringify(quotes);
+  const clientId = isRetry ? failed.clientId : newClientId();
+  outbox.update((all) => [...all, { threadId, clientId, text, quotes }]);
   deliveries = deliveries.then(() => deliver(clientId));
 }
 
@@ -57,7 +60,7 @@ async function deliver(clientId: string): Promise<void> {
     if (find(clientId)?.threadId === NEW_THREAD) await openNewThread();
     const entry = find(clientId);
     if (!entry) return;
-    await api.send(entry.threadId, { text: entry.text, clientId });
+    await api.send(entry.threadId, { text: entry.text, quotes: entry.quotes, clientId });
     if (!isOpen(entry.threadId)) remove(clientId);
     outbox.update((all) => all.map((other) => (other === entry ? { ...entry, accepted: true } : other)));
   } catch (error) {
@@ -90,7 +93,11 @@ function giveBack(failed: Outgoing, problem: string): void {
   outbox.update((all) => all.filter((entry) => !returned.includes(entry)));
   lastFailed.set(failed.threadId, failed);
   const texts = returned.map((entry) => entry.text);
-  draftOf(failed.threadId).update((draft) => ({ text: paragraphs(...texts, draft.text), problem }));
+  draftOf(failed.threadId).update((draft) => ({
+    text: paragraphs(...texts, draft.text),
+    quotes: joinQuotes(...returned.map((entry) => entry.quotes), draft.quotes ?? []),
+    problem,
+  }));
 }
 
 function find(clientId: string): Outgoing | undefined {

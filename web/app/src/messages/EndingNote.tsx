@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { send } from "../composer/outbox";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
-import { textOf } from "./text";
+import { quotesOf, textOf } from "./text";
 
 interface EndingNoteProps {
   threadId: string;
@@ -26,9 +26,10 @@ export function EndingNote({ threadId, message, ending, prompt }: EndingNoteProp
       </p>
     );
   }
-  const question = message.role === "assistant" && !message.guest && prompt?.role === "user" ? textOf(prompt) : "";
-  const askAgain = question && (
-    <Button size="sm" icon={RotateCw} onClick={() => send(threadId, question)}>
+  const answers = message.role === "assistant" && !message.guest && prompt?.role === "user";
+  const [question, quotes] = answers ? [textOf(prompt), quotesOf(prompt)] : ["", []];
+  const askAgain = (question !== "" || quotes.length > 0) && (
+    <Button size="sm" icon={RotateCw} onClick={() => send(threadId, question, quotes)}>
       Ask again
     </Button>
   );

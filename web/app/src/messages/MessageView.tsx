@@ -1,10 +1,11 @@
-import type { Message, Part, Usage } from "@sidelight/client";
+import type { Message, Part, Quote, Usage } from "@sidelight/client";
 import { Plug } from "lucide-react";
 import { lazy, memo, type ReactNode, Suspense, useMemo, useState } from "react";
 import { formatCompact, formatCount, formatMoment } from "../format";
 import { Markdown } from "../markdown/Markdown";
 import { PartHome } from "../parts/home";
 import { RichParts } from "../parts/RichParts";
+import { Quotes } from "../pointing/Quotes";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
@@ -13,7 +14,7 @@ import { ViewAuthor } from "../views/author";
 import { EndingNote } from "./EndingNote";
 import "./messages.css";
 import { ReasoningRow } from "./ReasoningRow";
-import { textOf } from "./text";
+import { copyOf, quotesOf, textOf } from "./text";
 import { ToolCall } from "./ToolCall";
 
 const Plan = lazy(() => import("../parts/Plan"));
@@ -31,7 +32,7 @@ interface MessageViewProps {
 export const MessageView = memo(function MessageView({ threadId, message, latest, prompt }: MessageViewProps) {
   const { id, open, createdAt, guest } = message;
   const yours = message.role === "user" && guest === undefined;
-  const typed = yours && message.parts.every((part) => part.kind === "text");
+  const typed = yours && message.parts.every((part) => part.kind === "text" || part.kind === "quote");
   const byHand = yours && !typed;
   const home = useMemo(() => ({ id, open, createdAt }), [id, open, createdAt]);
   return (
@@ -44,7 +45,7 @@ export const MessageView = memo(function MessageView({ threadId, message, latest
       {byHand && <p className="message-caption">You ran a tool by hand</p>}
       {guest !== undefined && <GuestCaption name={guest} />}
       {typed ? (
-        <UserText text={textOf(message)} />
+        <UserText text={textOf(message)} quotes={quotesOf(message)} />
       ) : (
         <ViewAuthor value={byHand ? "you" : "the agent"}>
           <PartHome value={home}>
@@ -76,18 +77,23 @@ function GuestCaption({ name }: { name: string }): ReactNode {
   );
 }
 
-export function UserText({ text }: { text: string }): ReactNode {
+export function UserText({ text, quotes = [] }: { text: string; quotes?: Quote[] }): ReactNode {
   const [whole, setWhole] = useState(false);
   const long = text.length > LONG_TEXT_CHARS;
   return (
-    <div className="user-text" data-anchor>
-      <p>{long && !whole ? `${text.slice(0, LONG_TEXT_CHARS).replace(/[\ud800-\udbff]$/, "")}…` : text}</p>
-      {long && (
-        <Button variant="ghost" size="sm" onClick={() => setWhole(!whole)}>
-          {whole ? "Show less" : "Show all"}
-        </Button>
+    <>
+      <Quotes quotes={quotes} />
+      {text !== "" && (
+        <div className="user-text" data-anchor>
+          <p>{long && !whole ? `${text.slice(0, LONG_TEXT_CHARS).replace(/[\ud800-\udbff]$/, "")}…` : text}</p>
+          {long && (
+            <Button variant="ghost" size="sm" onClick={() => setWhole(!whole)}>
+              {whole ? "Show less" : "Show all"}
+            </Button>
+          )}
+        </div>
       )}
-    </div>
+    </>
   );
 }
 
@@ -145,12 +151,12 @@ function Activity({ message }: { message: Message }): ReactNode {
 
 function Actions({ message }: { message: Message }): ReactNode {
   const usage = message.ending?.usage;
-  const hasText = message.parts.some((part) => part.kind === "text" || part.kind === "rich");
+  const hasText = message.parts.some((part) => ["text", "rich", "quote"].includes(part.kind));
   const time = new Date(message.createdAt);
   return (
     <div className="message-actions">
       {hasText && (
-        <CopyButton label={message.role === "user" ? "Copy text" : "Copy answer"} getText={() => textOf(message)} />
+        <CopyButton label={message.role === "user" ? "Copy text" : "Copy answer"} getText={() => copyOf(message)} />
       )}
       <time dateTime={time.toISOString()} title={formatMoment(message.createdAt)}>
         {time.toLocaleTimeString(undefined, { timeStyle: "short" })}

@@ -1,4 +1,5 @@
 import type { Quote } from "@sidelight/client";
+import { clip, MAX_TITLE_CHARS } from "@sidelight/frames/dialect";
 import { lazy, type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
 import { draftQuotes } from "../composer/draft";
 import { LazyOverlay } from "../ui/LazyOverlay";
@@ -25,7 +26,8 @@ interface PointAndAskProps {
 
 /** Lies over a frame, and fills its positioned parent, which must be exactly the frame's box. */
 export function PointAndAsk(props: PointAndAskProps): ReactNode {
-  const { pointable, source, threadId, active } = props;
+  const { pointable, threadId, active } = props;
+  const source = clip(props.source, MAX_TITLE_CHARS);
   const root = useRef<HTMLDivElement>(null);
   const selection = useStore(pointable.selection);
   const [dismissedText, setDismissedText] = useState<string>();

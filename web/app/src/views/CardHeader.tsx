@@ -13,6 +13,7 @@ import {
   Minimize2,
   PanelRight,
   PanelRightClose,
+  SquareDashedMousePointer,
 } from "lucide-react";
 import { type ReactNode, useContext } from "react";
 import { IconButton } from "../ui/IconButton";
@@ -33,6 +34,9 @@ interface CardHeaderProps {
   collapsed: boolean;
   /** For an app, its inspector. */
   showsSource: boolean;
+  pointing: boolean;
+  /** Missing while there is no page to point at. */
+  onPoint?: () => void;
   onCollapse: () => void;
   onSource: () => void;
 }
@@ -57,6 +61,15 @@ export function CardHeader(props: CardHeaderProps): ReactNode {
       </span>
       {view && app?.failure === undefined && (
         <span className="view-controls">
+          {!site && (
+            <IconButton
+              label="Point and ask"
+              icon={SquareDashedMousePointer}
+              pressed={props.pointing}
+              disabled={!props.onPoint}
+              onClick={props.onPoint}
+            />
+          )}
           {site ? (
             <a
               className="icon-button"

@@ -2,12 +2,14 @@ import type { Frame, Session, ViewRef } from "@sidelight/client";
 import * as dialect from "@sidelight/frames/dialect";
 import { INVALID_PARAMS, type Params, type Peer, RpcError } from "@sidelight/frames/rpc";
 import { describeError } from "../api";
+import { decodeSelection, type PickMethod, type TextSelection } from "../pointing/pointable";
 import type { HostContext } from "./frame/AppBridge";
 import { createFrame, frameAddress, hasGesture, type SandboxedFrame } from "./frame/element";
 import { webAddress } from "./links";
 
 const LOAD_TIMEOUT_MS = 20_000;
 const PING_TIMEOUT_MS = 3000;
+const PICK_TIMEOUT_MS = 5000;
 
 const NO_START = "The page did not start. It may be stuck or blocked, or may have tried to go to another address.";
 const NO_SITE = "The site did not answer.";
@@ -20,6 +22,7 @@ export interface PageEvents {
   height(height: number): void;
   error(text: string): void;
   used(): void;
+  selected(selection: TextSelection | undefined): void;
   /** False if another address is still waiting for the person. */
   link(url: URL): boolean;
   draft(text: string): void;
@@ -65,6 +68,12 @@ export abstract class Page<Events extends PageEvents = PageEvents> {
     const answer = await this.#script?.request(dialect.READ_CONTEXT, {}, timeoutMs).catch(() => undefined);
     if (answer) this.pageContext = dialect.decodeContext(answer);
     return answer !== undefined;
+  }
+
+  /** Asks the injected script what is at a point or in a box. */
+  async pick(method: PickMethod, params: Params, signal: AbortSignal): Promise<Params> {
+    if (!this.#script) throw new Error("The page has not started.");
+    return this.#script.request(method, params, AbortSignal.any([signal, AbortSignal.timeout(PICK_TIMEOUT_MS)]));
   }
 
   /** Keeps the frame alive until `close` has ended, where the browser can move one without loading it again. */
@@ -128,6 +137,10 @@ export abstract class Page<Events extends PageEvents = PageEvents> {
 
   protected reportError({ level, data }: Params): void {
     if (level === "error" && typeof data === "string") this.events?.error(dialect.clip(data, dialect.MAX_ERROR_CHARS));
+  }
+
+  protected reportSelection(params: Params): void {
+    this.events?.selected(decodeSelection(params));
   }
 
   protected reportFlood(): void {

@@ -1,5 +1,6 @@
 import type { CallState, ToolPart } from "@sidelight/client";
 import { lazy, type ReactNode, Suspense, useRef, useState } from "react";
+import { PointAndAsk } from "../pointing/PointAndAsk";
 import { Button } from "../ui/Button";
 import { isUnderWay } from "./calls";
 import { CardHeader } from "./CardHeader";
@@ -63,6 +64,16 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
   const coversPage = showsSource && !view?.app;
   const isGated = view?.url !== undefined && phase === "unmounted";
 
+  const [pointing, setPointing] = useState(false);
+  const isPointable = phase === "ready" && !isHidden && !coversPage;
+  if (pointing && !isPointable) setPointing(false);
+  const togglePointing = (): void => {
+    surface?.registration.markUsed();
+    setPointing(!pointing);
+    setCollapsed(false);
+    if (coversPage) setShowsSource(false);
+  };
+
   let height = state?.height ?? 0;
   if (isNew) height = preview.showing ? preview.height : PROGRESS_HEIGHT;
   if (isGated || phase === "failed") height = MESSAGE_HEIGHT;
@@ -115,6 +126,8 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
           modes={state?.modes}
           collapsed={isHidden}
           showsSource={showsSource}
+          pointing={pointing}
+          onPoint={phase === "ready" ? togglePointing : undefined}
           onCollapse={() => setCollapsed(!collapsed)}
           onSource={() => {
             setShowsSource(!showsSource || isHidden);
@@ -137,6 +150,17 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
               style={{ height: isInline ? state?.frameHeight : undefined }}
               inert={phase !== "ready" || coversPage}
             />
+            {surface && isPointable && (
+              <PointAndAsk
+                key={mode}
+                pointable={surface.pointable}
+                source={title}
+                threadId={threadId}
+                active={pointing}
+                onActiveChange={setPointing}
+                onAttached={placement.shrink}
+              />
+            )}
             {standIn}
             {view && coversPage && <SourcePane threadId={threadId} viewId={view.id} />}
           </div>

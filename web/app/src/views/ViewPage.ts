@@ -38,6 +38,7 @@ export class ViewPage extends Page {
       notifications: {
         [dialect.READY]: () => this.ready(),
         [dialect.USED]: () => this.events?.used(),
+        [dialect.SELECTION_CHANGED]: (params) => this.reportSelection(params),
         [dialect.LOG]: (params) => this.reportError(params),
       },
       requests: {

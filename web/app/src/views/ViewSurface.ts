@@ -1,5 +1,6 @@
 import { Store, type SurfaceReport, type ToolPart, type ViewRef } from "@sidelight/client";
 import { clampHeight, type DisplayMode, MAX_ERRORS } from "@sidelight/frames/dialect";
+import type { Pointable, TextSelection } from "../pointing/pointable";
 import type { HostContext } from "./frame/AppBridge";
 import type { Page, PageEvents, PageSpec } from "./Page";
 import { ViewPage } from "./ViewPage";
@@ -55,6 +56,15 @@ export class ViewSurface implements Surface {
   readonly place: HTMLElement;
   readonly state: Store<ViewState>;
   readonly registration: Registration;
+  readonly #selection = new Store<TextSelection | undefined>(undefined);
+  readonly pointable: Pointable = {
+    selection: this.#selection,
+    offers: () => "yes",
+    ask: async (method, params, signal) => {
+      if (!this.#page) throw new Error("The page is not loaded.");
+      return this.#page.pick(method, params, signal);
+    },
+  };
   #page?: Page;
 
   constructor(
@@ -91,6 +101,7 @@ export class ViewSurface implements Surface {
   protected closePage(phase: "unmounted" | "closed"): void {
     void this.#page?.close();
     this.#page = undefined;
+    this.#selection.set(undefined);
     this.set({ phase, link: undefined });
   }
 
@@ -106,6 +117,7 @@ export class ViewSurface implements Surface {
   /** Loads the page in a new frame, in place of any that it has. */
   #load(): void {
     void this.#page?.close();
+    this.#selection.set(undefined);
     // A page that is sized by its frame must begin the same way each time.
     const frameHeight = clampHeight(this.spec.view.height);
     this.set({ phase: "loading", frameHeight, errors: [], failure: undefined, link: undefined });
@@ -122,6 +134,7 @@ export class ViewSurface implements Surface {
         if (errors.length < MAX_ERRORS && !errors.includes(text)) this.set({ errors: [...errors, text] });
       },
       used: () => this.registration.markUsed(),
+      selected: (selection) => this.#selection.set(selection),
       link: (link) => {
         // Never replaced, or the page could swap the address between the person's reading and their click.
         const waiting = this.state.get().link;
@@ -173,7 +186,8 @@ export class ViewSurface implements Surface {
     }
     const responsive = (await page?.refresh(timeoutMs)) ?? false;
     const { errors, failure } = this.state.get();
-    return { viewId, responsive, digest: "", ...page?.pageContext, errors: failure ? [...errors, failure] : errors };
+    const seen = { digest: "", ...page?.pageContext, selection: this.#selection.get()?.text };
+    return { viewId, responsive, ...seen, errors: failure ? [...errors, failure] : errors };
   }
 
   protected set(changes: Partial<ViewState>): void {

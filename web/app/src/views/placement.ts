@@ -60,14 +60,15 @@ export function usePlacement(viewId: string | undefined, card: RefObject<HTMLEle
     const closeOnEscape = (event: KeyboardEvent): void => {
       if (event.key !== "Escape" || event.defaultPrevented) return;
       event.preventDefault();
-      shrink();
+      if (!event.repeat) shrink();
     };
     const silenced = surroundings(card.current.parentElement).filter((element) => !element.inert);
     for (const element of silenced) element.inert = true;
-    addEventListener("keydown", closeOnEscape, true);
+    // Not on the window, where pointing mode takes Escape first.
+    document.addEventListener("keydown", closeOnEscape, true);
     return () => {
       for (const element of silenced) element.inert = false;
-      removeEventListener("keydown", closeOnEscape, true);
+      document.removeEventListener("keydown", closeOnEscape, true);
     };
   }, [enlarged, card, shrink]);
 

@@ -5,6 +5,7 @@
 
 import * as dialect from "../dialect.ts";
 import { type HostLink, takeLaunch } from "../guest/connect.ts";
+import { pickingRequests, relaySelection } from "../guest/pointing.ts";
 import { reportSize } from "../guest/size.ts";
 import { onPageChange, throttle } from "../guest/watch.ts";
 import { digest } from "../inject/digest.ts";
@@ -27,7 +28,7 @@ function start(launch: dialect.Launch): void {
 
   const context: HostLink["context"] = Object.assign(new EventTarget(), { displayMode: launch.app?.displayMode });
   const peer = new Peer((message) => port.postMessage(message), {
-    requests: { [dialect.PING]: () => ({}), [dialect.READ_CONTEXT]: readScreen },
+    requests: { [dialect.PING]: () => ({}), [dialect.READ_CONTEXT]: readScreen, ...pickingRequests },
     notifications: {
       [dialect.MEASURE]: () => void reportSize(host),
       [dialect.HOST_CONTEXT_CHANGED]: (changed) => {
@@ -48,6 +49,7 @@ function start(launch: dialect.Launch): void {
   });
   routeNavigation(host, report);
   relayInput(host);
+  relaySelection(peer);
   provideStorage();
 
   const announce = (): void => {

@@ -7,6 +7,7 @@ import { button, element, icon, swatch } from "./dom.ts";
 import { csvFile, offerToCopy, pngFile } from "./exports.ts";
 import type { ExportedFile, Host } from "./host.ts";
 import { Plot, type Subject } from "./plot.ts";
+import type { Drawing } from "./scene.ts";
 import { Sheet, type Span } from "./sheet.ts";
 import { kindOf, summarise } from "./summary.ts";
 import { dataTable } from "./table.ts";
@@ -75,6 +76,11 @@ export class Figure {
     this.#plot.element.setAttribute("aria-describedby", "summary keys");
     const header = element("header", {}, title, controls);
     this.element = element("main", {}, header, this.#legend, this.#summary, this.#plot.element, this.#hint);
+  }
+
+  /** There is none while the table shows. */
+  get drawing(): Drawing | undefined {
+    return this.#plot.drawing;
   }
 
   /** Brings everything up to date with the state, the host's context and the theme. */

@@ -7,6 +7,7 @@ import { element } from "./dom.ts";
 import { Figure } from "./figure.ts";
 import { setLocale } from "./format.ts";
 import { Host } from "./host.ts";
+import { chartHitTest } from "./picks.ts";
 import { applyTheme } from "./theme.ts";
 
 const root = document.documentElement;
@@ -42,6 +43,7 @@ const host: Host = new Host({
   cancelled: () => say("This chart was not drawn", "The call ended before it had a result."),
 });
 
+window.sidelightHitTest = chartHitTest(() => figure?.drawing);
 applyTheme({});
 say("Preparing the chart…");
 document.fonts.addEventListener("loadingdone", () => figure?.refresh());

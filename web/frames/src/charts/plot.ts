@@ -44,6 +44,10 @@ export class Plot {
     }).observe(plot);
   }
 
+  get drawing(): Drawing | undefined {
+    return this.#drawing;
+  }
+
   get canZoom(): boolean {
     return this.#drawing?.isSideways === false && this.#drawing.scene.sheet.length >= FEWEST_ROWS_TO_ZOOM;
   }

@@ -4,6 +4,7 @@ import { BarController, BarElement, Chart, Filler, Legend, LinearScale, LineCont
 import { PointElement, type Scale, type ScaleOptions, ScatterController, Title } from "chart.js";
 import { DAY, type Format, tickFormat } from "./format.ts";
 import { type LabelPlan, type Measure, planLabels, shorten } from "./labels.ts";
+import type { Point } from "./loners.ts";
 import { marksOf } from "./marks.ts";
 import { type Column, sharedUnit, type Sheet, type Span } from "./sheet.ts";
 import type { Theme } from "./theme.ts";
@@ -30,6 +31,8 @@ export interface Drawing {
   /** The axis of x, which runs down the side if the bars lie on theirs. */
   along: Scale;
   across: Scale;
+  /** How far the bars of a series stand from the middle of their row, and how thick they are. */
+  laneOf(column: Column): { offset: number; thickness: number };
   destroy(): void;
 }
 
@@ -107,7 +110,14 @@ export function draw(scene: Scene, purpose: "page" | "picture"): Drawing {
   }
   const { x, y } = chart.scales as Record<"x" | "y", Scale>;
   const axes = isSideways ? { along: y, across: x } : { along: x, across: y };
-  return { scene, canvas, isSideways, area: chart.chartArea, ...axes, destroy: () => chart.destroy() };
+  const laneOf: Drawing["laneOf"] = (column) => {
+    const index = scene.columns.indexOf(column);
+    const bar = chart.getDatasetMeta(index).data[0] as unknown as Record<"x" | "y" | "width" | "height", number>;
+    const side = isSideways ? "y" : "x";
+    const row = (chart.data.datasets[index]?.data[0] as Point)[side];
+    return { offset: bar[side] - axes.along.getPixelForValue(row), thickness: isSideways ? bar.height : bar.width };
+  };
+  return { scene, canvas, isSideways, area: chart.chartArea, ...axes, laneOf, destroy: () => chart.destroy() };
 }
 
 function axis({ theme }: Scene, title: string, length: number): Axis {

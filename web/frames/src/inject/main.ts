@@ -3,6 +3,7 @@
 import { clip, encodeContext, LOG, MAX_DIGEST_CHARS, MAX_TITLE_CHARS, MESSAGE } from "../dialect.ts";
 import { type PageContext, READ_CONTEXT, READY, UPDATE_MODEL_CONTEXT } from "../dialect.ts";
 import { connect, type Host, HOST_TIMEOUT_MS } from "../guest/connect.ts";
+import { pickingRequests, relaySelection } from "../guest/pointing.ts";
 import { findShell, LightOnlyDetector } from "../guest/scheme.ts";
 import { reportSize } from "../guest/size.ts";
 import { onPageChange, throttle } from "../guest/watch.ts";
@@ -53,6 +54,7 @@ function start(host: Host): void {
   watchErrors(Number(document.currentScript?.dataset.linesBefore ?? 0), report, describeBlocked);
   routeNavigation(host, report);
   relayInput(host);
+  relaySelection(peer);
   provideStorage();
 
   const sidelight = {
@@ -82,5 +84,5 @@ function start(host: Host): void {
   addEventListener("load", () => setTimeout(() => void host.connected.then(announce)), { once: true });
 }
 
-const host = connect({ requests: { [READ_CONTEXT]: readContext } });
+const host = connect({ requests: { [READ_CONTEXT]: readContext, ...pickingRequests } });
 if (host) start(host);

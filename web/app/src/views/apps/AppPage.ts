@@ -1,6 +1,6 @@
 import type { AppLaunch, AppOutcome, Frame, JsonValue, ServerFrame, ToolPart } from "@sidelight/client";
 import * as dialect from "@sidelight/frames/dialect";
-import { type Handlers, INTERNAL_ERROR, isRecord, type Params, Peer } from "@sidelight/frames/rpc";
+import { CANCELLED, type Handlers, INTERNAL_ERROR, isRecord, type Params, Peer } from "@sidelight/frames/rpc";
 import { api, describeError } from "../../api";
 import { connection } from "../../session/connection";
 import { isUnderWay } from "../calls";
@@ -27,6 +27,14 @@ const LIST_TIMEOUT_MS = 30_000;
 const TEARDOWN_TIMEOUT_MS = 2000;
 const MOST_TOOLS = 50;
 const MODES: dialect.DisplayMode[] = ["inline", "fullscreen", "pip"];
+const PLUMBING = [
+  dialect.PING,
+  dialect.HOST_CONTEXT_CHANGED,
+  CANCELLED,
+  dialect.SELECTION_CHANGED,
+  dialect.ELEMENT_AT,
+  dialect.SELECTION_QUERY,
+];
 
 export interface AppEvents extends PageEvents {
   described(changes: Pick<ViewState, "modes" | "orphaned">): void;
@@ -215,6 +223,7 @@ export class AppPage extends Page<AppEvents> {
           this.#wasUsed ||= this.hasGesture;
           this.events?.used();
         },
+        [dialect.SELECTION_CHANGED]: (params) => this.reportSelection(params),
         [dialect.LOG]: (params) => this.reportError(params),
         [dialect.BLOCKED]: (params) => this.#traffic.noteBlocked(params),
         [dialect.SCREEN]: (params) => (this.pageContext = dialect.decodeContext(params)),
@@ -344,7 +353,7 @@ export class AppPage extends Page<AppEvents> {
 
 /** The injected script's own talk, which is none of the app's doing. */
 function isPlumbing(method: string): boolean {
-  return method.startsWith("sidelight/") || [dialect.PING, dialect.HOST_CONTEXT_CHANGED].includes(method);
+  return method.startsWith("sidelight/") || PLUMBING.includes(method);
 }
 
 function pause(ms: number): Promise<void> {
