@@ -80,3 +80,13 @@ it("makes a thread's standing offers again, in order, with each subscription to 
   connection.send({ type: "subscribe", threadId: "t", after: 0 });
   expect(socket().received.slice(2)).toEqual([offer("t", "b"), offer("t", "a")]);
 });
+
+it("offers a mini app again with each subscription, even with no tools, until it closes", () => {
+  const { connection, socket } = connect();
+  const offer = (surfaceId: string) => ({ type: "miniAppOffer" as const, threadId: "t", surfaceId, tools: [] });
+  for (const id of ["gone", "here"]) connection.send(offer(id));
+  connection.send({ type: "miniAppClosed", threadId: "t", surfaceId: "gone" });
+  socket().welcome();
+  connection.send({ type: "subscribe", threadId: "t", after: 0 });
+  expect(socket().received.slice(2)).toEqual([offer("here")]);
+});

@@ -101,3 +101,32 @@ test("with none mounted, a reading mounts the latest", async () => {
   add("b");
   expect(await ask({ kind: "readSurfaces" })).toEqual(["b"]);
 });
+
+function addApp() {
+  return registry.registerResident({
+    threadId: "t",
+    offered: async () => {},
+    report: async () => ({ viewId: "app", responsive: true, digest: "", errors: [] }),
+    callTool: async () => ({ kind: "called", outcome: { kind: "result", result: {} } }),
+  });
+}
+
+test("a mini app takes its turn among views, and no number of them pushes it out", async () => {
+  const app = addApp();
+  const views = Array.from({ length: MAX_KEPT + 1 }, (_, index) => add(`v${index}`));
+  for (const view of views) view.markUsed();
+  vi.advanceTimersByTime(LINGER_MS);
+  expect((await ask({ kind: "readSurfaces" })).at(-1)).toBe("app");
+  expect(await ask({ kind: "callTool", viewId: "app", name: "t", arguments: {} })).toBe("called");
+  app.markUsed();
+  expect((await ask({ kind: "readSurfaces" })).at(0)).toBe("app");
+});
+
+test("a thread with only its app is read at once, unless a card is on its way", async () => {
+  addApp();
+  vi.advanceTimersByTime(1000);
+  const read = () => registry.answer("t", { kind: "readSurfaces" }, new AbortController().signal);
+  expect(await read()).toMatchObject({ reports: [{ viewId: "app" }] });
+  registry.expectDrawing();
+  expect(await ask({ kind: "readSurfaces" }, () => void setTimeout(() => add("a"), 50))).toEqual(["app", "a"]);
+});

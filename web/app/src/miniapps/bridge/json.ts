@@ -28,7 +28,8 @@ export function copyAsJson(value: unknown, maxChars: number, { jsonDepth }: Sock
   function measure(this: unknown, key: string, item: unknown): unknown {
     if (item === undefined && !Array.isArray(this)) return item;
     room -= (Array.isArray(this) ? 0 : key.length) + (typeof item === "string" ? item.length : 0) + 1;
-    if (room < 0 || (ArrayBuffer.isView(item) && (item as Uint8Array).length > room)) refuse("too large");
+    const isList = Array.isArray(item) || ArrayBuffer.isView(item);
+    if (room < 0 || (isList && (item as unknown[]).length > room)) refuse("too large");
     if (typeof item !== "object" || item === null) return item;
     const depth = (depths.get(this) ?? 0) + 1;
     if (depth > Math.min(jsonDepth, MAX_DEPTH)) refuse("nested too deeply");
