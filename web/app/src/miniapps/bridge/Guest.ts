@@ -74,7 +74,7 @@ export class Guest {
           downloads.request(params, AbortSignal.any([cancelled, this.#inSight.signal])),
       },
       notifications: {
-        [protocol.PUSH_CONTEXT]: (params) => this.#context.set(decodeContext(params, limits)),
+        [protocol.UPDATE_MODEL_CONTEXT]: (params) => this.#context.set(decodeContext(params, limits)),
         [protocol.SELECTION_CHANGED]: (params) => this.selection.set(decodeSelection(params)),
         [protocol.TOOLS_CHANGED]: () => this.toolList.refresh(),
         [protocol.GUEST_ERROR]: ({ message }) => this.#noteError(message),

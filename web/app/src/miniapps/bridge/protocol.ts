@@ -4,21 +4,25 @@ import { INVALID_PARAMS, isRecord, type Params, RpcError } from "@sidelight/fram
 
 export const PROTOCOL = "thunderbolt-miniapp";
 
-export const INITIALIZE = "ui/initialize";
+// These have the same names in both dialects.
+export {
+  CALL_TOOL,
+  DOWNLOAD_FILE,
+  ELEMENT_AT,
+  HOST_CONTEXT_CHANGED,
+  INITIALIZE,
+  LIST_TOOLS,
+  SELECTION_CHANGED,
+  SELECTION_QUERY,
+  UPDATE_MODEL_CONTEXT,
+} from "@sidelight/frames/dialect";
+
 export const IDENTIFY = "ui/identify";
-export const PUSH_CONTEXT = "ui/update-model-context";
 export const GET_CONTEXT = "ui/get-context";
-export const HOST_CONTEXT_CHANGED = "ui/notifications/host-context-changed";
 export const OPEN_CHAT = "ui/open-chat";
-export const SELECTION_CHANGED = "ui/notifications/selection-changed";
-export const SELECTION_QUERY = "ui/selection-query";
-export const ELEMENT_AT = "ui/element-at";
-export const LIST_TOOLS = "tools/list";
-export const CALL_TOOL = "tools/call";
 export const TOOLS_CHANGED = "ui/notifications/tools-changed";
 export const REQUEST_TOKEN = "ui/request-auth-token";
 export const GUEST_ERROR = "ui/notifications/error";
-export const DOWNLOAD_FILE = "ui/download-file";
 
 export const UNSUPPORTED_VERSION = -32000;
 export const NO_TOKEN = -32001;
