@@ -12,7 +12,7 @@ function findChromium(): string {
 }
 
 /** The system's Chromium, which can resolve no name but those of loopback. */
-export function launchBrowser(): Promise<Browser> {
+export function launchBrowser(flags: string[] = []): Promise<Browser> {
   return chromium.launch({
     executablePath: findChromium(),
     // Scrollbars change the layout, so keep them as a person has them.
@@ -22,6 +22,7 @@ export function launchBrowser(): Promise<Browser> {
       "--disable-component-update",
       "--no-proxy-server",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost",
+      ...flags,
     ],
   });
 }
