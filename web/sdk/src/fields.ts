@@ -1,4 +1,4 @@
-const SECRET = /passw|one-time|cc-/i;
+import { valueOf } from "./picking.ts";
 
 /** Starts watching for passwords, and returns the reader of a field's value, which never gives one away. */
 export function watchFields(): (field: HTMLInputElement) => string {
@@ -8,11 +8,5 @@ export function watchFields(): (field: HTMLInputElement) => string {
     for (const { oldValue, target } of changes) if (oldValue === "password") secrets.add(target);
   }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 
-  return (field) => {
-    const { type, value, checked, autocomplete, name, id, selectedOptions } = field as HTMLInputElement &
-      HTMLSelectElement;
-    if (secrets.has(field) || SECRET.test(type + autocomplete + name + id)) return "hidden";
-    if (/checkbox|radio/.test(type)) return checked ? "checked" : "not checked";
-    return selectedOptions ? [...selectedOptions].map(({ label }) => label).join(", ") : value;
-  };
+  return (field) => (secrets.has(field) ? "[hidden]" : valueOf(field));
 }

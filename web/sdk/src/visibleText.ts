@@ -1,3 +1,5 @@
+import { childrenOf } from "./picking.ts";
+
 const MAX_CHARS = 19_900;
 const MAX_NODES = 20_000;
 
@@ -20,7 +22,7 @@ export function visibleText(valueOf: (field: HTMLInputElement) => string): strin
 
     text += gap + (/^H\d$/.test(element.tagName) ? "# " : "");
     if (isField || element.matches("img,[role=img]")) {
-      const value = isField ? valueOf(element as HTMLInputElement) : "image";
+      const value = isField ? valueOf(element as HTMLInputElement).replace(/^\[(.*)\]$/, "$1") : "image";
       if (isShown && (isField || name)) text += ` [${name ? `${name}: ` : ""}${value}] `;
     } else {
       for (const child of childrenOf(element)) {
@@ -37,10 +39,4 @@ export function visibleText(valueOf: (field: HTMLInputElement) => string): strin
   visit(document.documentElement, false);
   text = text.replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " ")).trim();
   return nodes < 0 || text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}\n[The page goes on.]` : text;
-}
-
-function childrenOf(element: Element): Node[] {
-  if (element.matches("details:not([open])")) return [...element.children];
-  const slotted = (element as Partial<HTMLSlotElement>).assignedNodes?.({ flatten: true });
-  return slotted ?? [...(element.shadowRoot ?? element).childNodes];
 }
