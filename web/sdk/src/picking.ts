@@ -83,7 +83,6 @@ export function watchSelection(report: (selection: { text: string; rect?: Rect }
     // Text that is selected in a field is being edited.
     const isOff =
       document.documentElement.dataset.sidelightSelection === "off" || document.activeElement?.matches(FIELD);
-    // eslint-disable-next-line @typescript-eslint/no-base-to-string -- a selection prints as its text
     const text = isOff ? "" : String(selection).trim().slice(0, MAX_SELECTION_CHARS);
     const now = text ? { text, rect: rectOf(selection.getRangeAt(0)) } : null;
     if (last !== (last = JSON.stringify(now))) report(now);

@@ -1,15 +1,14 @@
-import { type CSSProperties, type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from "react";
 import { useStore } from "../ui/useStore";
 import { Finder } from "./Finder";
-import type { Pick, Pointable, Rect } from "./pointable";
+import type { Size } from "./geometry";
+import { Outlines } from "./Outlines";
+import type { Pick, Pointable } from "./pointable";
 import { PickerBar } from "./PickerBar";
 import { Pointing } from "./Pointing";
 import "./pointing.css";
 import { useGestures } from "./useGestures";
 import { announce, KEYS } from "./words";
-
-/** With less room than this over an outline, its name goes under it. */
-const TAG_HEIGHT = 24;
 
 interface PickerProps {
   pointable: Pointable;
@@ -25,7 +24,7 @@ export default function Picker({ pointable, source, onAttach, onLeave }: PickerP
   const keysId = useId();
   const [picked, setPicked] = useState<Pick>();
   const [{ finder, pointing }] = useState(() => {
-    const size = () => ({ width: pad.current?.clientWidth ?? 0, height: pad.current?.clientHeight ?? 0 }) as const;
+    const size = (): Size => ({ width: pad.current?.clientWidth ?? 0, height: pad.current?.clientHeight ?? 0 });
     const finder = new Finder(pointable, size);
     return { finder, pointing: new Pointing(finder, setPicked) };
   });
@@ -55,8 +54,6 @@ export default function Picker({ pointable, source, onAttach, onLeave }: PickerP
     pad.current?.focus({ preventScroll: true });
   }
 
-  const hovered = state.phase === "aiming" ? state.hovered : undefined;
-  const box = state.phase === "aiming" ? undefined : state.box;
   return (
     <>
       <div
@@ -69,18 +66,7 @@ export default function Picker({ pointable, source, onAttach, onLeave }: PickerP
         data-phase={state.phase}
         {...handlers}
       >
-        {box && <div className="point-box" style={placed(box)} />}
-        {state.phase === "found" &&
-          state.picks.map(
-            ({ rect }, index) => rect && <div key={index} className="point-outline" style={placed(rect)} />,
-          )}
-        {hovered?.rect && (
-          <div className="point-outline" style={placed(hovered.rect)}>
-            <span className="point-tag truncate" data-under={hovered.rect.y < TAG_HEIGHT || undefined}>
-              {hovered.label}
-            </span>
-          </div>
-        )}
+        <Outlines state={state} />
         {cursor && <div className="point-cursor" ref={mark} style={{ left: cursor.x, top: cursor.y }} />}
       </div>
       <PickerBar
@@ -100,8 +86,4 @@ export default function Picker({ pointable, source, onAttach, onLeave }: PickerP
       </p>
     </>
   );
-}
-
-function placed({ x, y, width, height }: Rect): CSSProperties {
-  return { left: x, top: y, width, height };
 }

@@ -76,7 +76,7 @@ function QuoteDetail({ quote, onRemove }: { quote: Quote; onRemove?: (quotes: Qu
         <small className="truncate">{quote.source}</small>
         {onRemove && <IconButton label={`Remove ${quote.label}`} icon={X} onClick={() => onRemove([quote])} />}
       </div>
-      <p>{quote.text}</p>
+      {quote.text !== quote.label && <p>{quote.text}</p>}
       {quote.data !== undefined && <code>{JSON.stringify(quote.data)}</code>}
     </li>
   );

@@ -32,14 +32,16 @@ export function useGestures(pointing: Pointing): { cursor?: Point; handlers: Com
   function onPointerMove(event: PointerEvent): void {
     if (!event.isPrimary) return;
     const [held, point] = [press.current, pointOf(event)];
-    if (!held || held.isOver) return cursor && event.movementX === 0 && event.movementY === 0 ? undefined : aim(point);
+    if (!held || held.isOver) return aim(event);
     held.isDrag ||= Math.hypot(point.x - held.from.x, point.y - held.from.y) >= SHORTEST_DRAG;
     if (held.isDrag) pointing.draw(between(held.from, point));
   }
 
-  function aim(point: Point): void {
+  function aim(event: PointerEvent): void {
+    // A page that scrolls under a resting mouse must not take the cursor from the keys.
+    if (cursor && event.movementX === 0 && event.movementY === 0) return;
     if (pointing.state.get().phase === "aiming") setCursor(undefined);
-    pointing.hover(point);
+    pointing.hover(pointOf(event));
   }
 
   function onPointerUp(event: PointerEvent): void {

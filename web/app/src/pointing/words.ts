@@ -15,7 +15,7 @@ export function countOf(picks: Pick[]): string {
 
 export function namesOf(picks: Pick[]): string {
   const names = picks.slice(0, NAMES_SHOWN).map(({ label }) => label);
-  return names.join(" · ") + (picks.length > NAMES_SHOWN ? ` and ${picks.length - NAMES_SHOWN} more` : "");
+  return names.join("; ") + (picks.length > NAMES_SHOWN ? ` and ${picks.length - NAMES_SHOWN} more` : "");
 }
 
 export function setbackOf({ phase, box }: PointingState & { phase: "empty" | "failed" }, source: string): string {

@@ -11,9 +11,9 @@ import {
   Globe,
   Maximize2,
   Minimize2,
+  MousePointerClick,
   PanelRight,
   PanelRightClose,
-  SquareDashedMousePointer,
 } from "lucide-react";
 import { type ReactNode, useContext } from "react";
 import { IconButton } from "../ui/IconButton";
@@ -64,7 +64,7 @@ export function CardHeader(props: CardHeaderProps): ReactNode {
           {!site && (
             <IconButton
               label="Point and ask"
-              icon={SquareDashedMousePointer}
+              icon={MousePointerClick}
               pressed={props.pointing}
               disabled={!props.onPoint}
               onClick={props.onPoint}
