@@ -26,7 +26,10 @@ fn build_web() -> PathBuf {
     for folder in ["", "app", "client", "frames"] {
         watch(&web.join(folder), !folder.is_empty());
     }
-    watch(&web.join("scripts"), true);
+    watch(&web.join("sdk"), false);
+    for folder in ["scripts", "sdk/src", "sdk/starter"] {
+        watch(&web.join(folder), true);
+    }
     if !has_recent_node() {
         fail(NEEDS_NODE);
     }

@@ -73,8 +73,8 @@ impl Tool {
 
     /// Changes with anything that a person saw when they approved the tool.
     pub fn definition_hash(&self) -> String {
-        let ToolDefinition { title, description, input_schema, read_only, .. } = &self.definition;
-        let mut shown = json!([self.real_name, title, description, input_schema, read_only]);
+        let ToolDefinition { title, description, input_schema, read_only, origin, .. } = &self.definition;
+        let mut shown = json!([self.real_name, title, description, input_schema, read_only, origin]);
         shown.sort_all_objects();
         sidelight_store::hash(shown.to_string())
     }

@@ -34,6 +34,7 @@ pub struct ToolDefinition {
     pub asks_itself: bool,
     /// Arguments that a person may change as they approve a call.
     pub editable: Vec<String>,
+    pub(crate) origin: Option<String>,
     original: Option<Arc<JsonObject>>,
 }
 
@@ -58,6 +59,7 @@ impl ToolDefinition {
             entrypoints: Vec::new(),
             asks_itself: false,
             editable: Vec::new(),
+            origin: None,
             original: None,
         }
     }
@@ -82,6 +84,11 @@ impl ToolDefinition {
 
     pub fn with_app(self, uri: &str) -> Self {
         Self { app_uri: Some(uri.to_owned()), ..self }
+    }
+
+    /// An approval then ends when the tool's source moves to another origin.
+    pub fn at_origin(self, origin: &str) -> Self {
+        Self { origin: Some(origin.to_owned()), ..self }
     }
 
     pub fn asks_itself(self) -> Self {

@@ -3,7 +3,7 @@
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use async_trait::async_trait;
-use futures::FutureExt;
+use futures::{FutureExt, future::OptionFuture};
 use sidelight_protocol::{Basis, CallState, JsonObject, Limits, ToolPart, ToolResult};
 use sidelight_store::Store;
 use sidelight_threads::{Call, CallOutcome, Resolved, Result, Scope, ToolSpec, Tools, clip};
@@ -88,6 +88,10 @@ impl Tools for Gateway {
         telling::specs(&tools)
     }
 
+    fn introduction(&self, scope: &Scope) -> Option<String> {
+        self.sets.iter().filter_map(|set| set.introduction(scope)).reduce(|all, more| format!("{all}\n\n{more}"))
+    }
+
     /// An app gets the arguments as they are written and could pass them on, so one whose call needs an approval waits.
     async fn foresee(&self, call: &Call) -> Result<()> {
         let scope = call.scope();
@@ -131,7 +135,13 @@ impl Tools for Gateway {
         if let Err(why) = tool.validate(call.arguments()) {
             return refuse(CallState::Failed, &why);
         }
-        let mut verdict = self.decide(&tool, call).await?;
+        let mut verdict = tokio::select! {
+            biased;
+            Some(why) = OptionFuture::from(tool.source.as_ref().map(|source| source.gone(call))) => {
+                return refuse(CallState::Cancelled, &format!("Not run: {why}."));
+            }
+            verdict = self.decide(&tool, call) => verdict?,
+        };
         // A person can take minutes, and approves only the definition that they were shown.
         if verdict.refusal.is_none()
             && verdict.decided_by.is_some()

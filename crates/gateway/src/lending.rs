@@ -73,6 +73,11 @@ impl Lender {
 }
 
 impl Lease {
+    /// None, once it has ended.
+    pub fn borrower(&self) -> Option<Borrower> {
+        self.lender.agent_with(&self.token)
+    }
+
     pub fn end(&self) {
         // Dropped after the lock is released, since it may be the last to hold its thread.
         let _borrower = self.lender.agents.lock().remove(&hash(&self.token));

@@ -7,7 +7,6 @@ mod catalogue;
 mod conversing;
 mod decide;
 mod definition;
-mod fence;
 mod gateway;
 mod lending;
 mod loans;
@@ -20,12 +19,12 @@ mod telling;
 
 pub use conversing::Conversing;
 pub use definition::ToolDefinition;
-pub use fence::fence;
 pub use gateway::Gateway;
 pub use lending::{Borrower, Lease, Lender, SERVER_NAME, new_token};
 pub use loans::{LateResult, Loans, WAIT_FOR_CALL};
 pub use lookups::every_page;
 pub use policy::{Policy, PolicyError};
+pub use sidelight_threads::fence;
 pub use source::{
     AppHost, BUILT_IN_SOURCE, Lookup, LookupError, Need, NoResult, SourceChanged, SourceChanges, SourceSet, ToolSource,
 };

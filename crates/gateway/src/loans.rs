@@ -78,14 +78,23 @@ impl Loan {
     fn is_abandoned(&self) -> bool {
         self.waiters.load(SeqCst) == 0
     }
+
+    fn is_slow(&self, is_asking: bool) -> bool {
+        is_asking || self.began.elapsed() > SAME_BREATH
+    }
+}
+
+impl Borrower {
+    /// Whether a call of this tool is likely to be a retry, and so to need no row of its own.
+    /// The agent's word that it `has_given_up` on its earlier calls can come before their connections close.
+    pub fn expects_retry(&self, name: &str, has_given_up: bool) -> bool {
+        let is_asking = self.guest.is_asking();
+        let is_left = |loan: &Loan| loan.is_abandoned() || (has_given_up && loan.is_slow(is_asking));
+        self.loans.uncollected.lock().iter().any(|loan| loan.name == name && is_left(loan))
+    }
 }
 
 impl Loans {
-    /// Whether a call of this tool is likely to be a retry, and so to need no row of its own.
-    pub fn expects_retry(&self, name: &str) -> bool {
-        self.uncollected.lock().iter().any(|loan| loan.name == name && loan.is_abandoned())
-    }
-
     pub fn was_joined(&self, name: &str) -> bool {
         self.joined.lock().contains(name)
     }
@@ -174,7 +183,7 @@ impl Gateway {
         loans.retain(|loan| loan.ended_within(KEPT_UNCOLLECTED));
         let is_retry = |loan: &&Arc<Loan>| {
             (loan.name == name && loan.arguments == arguments && loan.ended_within(RETRY_WINDOW))
-                && (loan.is_abandoned() || is_asking || loan.began.elapsed() > SAME_BREATH)
+                && (loan.is_abandoned() || loan.is_slow(is_asking))
         };
         let open = match name {
             WAIT_FOR_CALL => Some(

@@ -27,7 +27,7 @@ pub trait ToolSource: Send + Sync {
         false
     }
 
-    /// Whether it is a frame that lends its own tools under its server's id. A frame can outlast that server.
+    /// Whether it is a page that lends its own tools. An MCP App does so under its server's id, and can outlast that server.
     fn is_frame(&self) -> bool {
         false
     }
@@ -43,6 +43,11 @@ pub trait ToolSource: Send + Sync {
     /// Rules that the schema cannot state. They are checked before anyone is asked.
     fn check(&self, _tool: &str, _arguments: &JsonObject) -> Result<(), String> {
         Ok(())
+    }
+
+    /// Returns once it cannot take the call, with words that complete "Not run: …". An open approval then closes.
+    async fn gone(&self, _call: &Call) -> String {
+        std::future::pending().await
     }
 
     /// The arguments are valid and the call is allowed. The future is dropped at Stop and at the deadline.
@@ -62,6 +67,11 @@ pub trait SourceSet: Send + Sync {
 
     /// Waits, for a bounded time, for tools that are about to arrive.
     async fn settle(&self, _scope: &Scope, _need: Need) {}
+
+    /// A paragraph for the model's prompt. It is not fenced, so only the operator's words belong in it.
+    fn introduction(&self, _scope: &Scope) -> Option<String> {
+        None
+    }
 }
 
 #[async_trait]

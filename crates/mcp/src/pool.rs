@@ -56,6 +56,8 @@ pub struct Pool {
     host: Arc<Host>,
     /// `None` once the pool has stopped.
     people: Mutex<Option<HashMap<String, Person>>>,
+    /// The ids of mini apps.
+    reserved_ids: parking_lot::Mutex<Vec<String>>,
 }
 
 #[derive(Default)]
@@ -73,12 +75,26 @@ impl Pool {
             name: Some(spec.name),
             reason: "another source of tools has its id".into(),
         }));
-        Self { config, host: Arc::new(host), people: Mutex::new(Some(HashMap::new())) }
+        Self {
+            config,
+            host: Arc::new(host),
+            people: Mutex::new(Some(HashMap::new())),
+            reserved_ids: Default::default(),
+        }
     }
 
     /// Starts a person's servers in the background, ahead of their first need.
     pub async fn start_for(&self, owner: &str) -> Result<()> {
         self.person(owner).await.map(drop)
+    }
+
+    /// Keeps servers that people add off these ids, in place of those reserved before. Returns the ones that are taken.
+    pub async fn reserve_ids(&self, mut wanted: Vec<String>) -> Vec<String> {
+        let (people, nobody) = (self.people.lock().await, Person::default());
+        let everyone = || people.iter().flat_map(HashMap::values).chain([&nobody]);
+        let taken = wanted.extract_if(.., |id| everyone().any(|person| self.is_taken(person, id))).collect();
+        *self.reserved_ids.lock() = wanted;
+        taken
     }
 
     pub async fn list(&self, owner: &str) -> Result<ConnectionList> {
@@ -95,7 +111,8 @@ impl Pool {
         if person.connections.iter().filter(|connection| connection.spec.file.is_none()).count() >= MOST_ADDED {
             return Err(PoolError::Invalid(format!("A person can add at most {MOST_ADDED} servers.")));
         }
-        let id = added.id(|id| self.is_taken(&person, id));
+        let is_reserved = |id: &str| self.reserved_ids.lock().iter().any(|app| app.eq_ignore_ascii_case(id));
+        let id = added.id(|id| self.is_taken(&person, id) || is_reserved(id));
         self.store(owner, &id, &added).await?;
         let connection = Connection::start(owner, added.into_spec(id), self.host.clone());
         person.connections.push(connection.clone());

@@ -71,7 +71,9 @@ impl Resolve for JudgingResolver {
     fn resolve(&self, name: Name) -> Resolving {
         let reach = self.0;
         Box::pin(async move {
-            let found = tokio::net::lookup_host((name.as_str(), 0)).await.map_err(|_| Error::UnknownHost)?;
+            // Browsers take every such name for loopback, and not every system does.
+            let name = if name.as_str().ends_with(".localhost") { "localhost" } else { name.as_str() };
+            let found = tokio::net::lookup_host((name, 0)).await.map_err(|_| Error::UnknownHost)?;
             Ok(Box::new(keep_allowed(reach, found.collect())?.into_iter()) as Addrs)
         })
     }

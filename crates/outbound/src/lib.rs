@@ -73,8 +73,8 @@ fn literal(url: &Url) -> Option<IpAddr> {
 
 /// A proxy's loopback is not ours.
 fn is_proxied(proxies: &Matcher, url: &Url) -> bool {
-    let is_loopback =
-        url.domain() == Some("localhost") || literal(url).is_some_and(|ip| ip.to_canonical().is_loopback());
+    let is_loopback = url.domain().is_some_and(|name| name == "localhost" || name.ends_with(".localhost"))
+        || literal(url).is_some_and(|ip| ip.to_canonical().is_loopback());
     !is_loopback && url.as_str().parse().is_ok_and(|uri| proxies.intercept(&uri).is_some())
 }
 
@@ -104,6 +104,7 @@ mod tests {
         let peer = Some(IpAddr::from([10, 0, 0, 1]));
         for (host, is_through_proxy, address) in [
             ("localhost", false, peer),
+            ("app.localhost", false, peer),
             ("127.0.0.1", false, peer),
             ("[::1]", false, peer),
             ("direct.example", false, peer),

@@ -42,9 +42,21 @@ wire! {
     }
 
     pub struct NewMessage {
+        /// It may be empty if there are quotes.
         pub text: String,
+        pub quotes: Option<Vec<Quote>>,
         /// Repeat it to retry safely: the message is sent once.
         pub client_id: Option<String>,
+    }
+
+    /// Something that the person picked on a surface. The page wrote it.
+    pub struct Quote {
+        /// The surface's name.
+        pub source: String,
+        pub label: String,
+        pub text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub data: Option<serde_json::Value>,
     }
 
     pub struct MessageAccepted {
@@ -68,6 +80,7 @@ wire_enum! {
         /// A remark for the person about the turn itself. Models are not shown it.
         Notice { text: String },
         Rich(Box<Block>),
+        Quote(Box<Quote>),
         /// What the agent means to do. A message has at most one, which changes in place.
         Plan { entries: Vec<PlanEntry> },
     }
@@ -88,6 +101,13 @@ impl Message {
             _ => None,
         });
         texts.collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub fn quotes(&self) -> impl Iterator<Item = &Quote> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Quote(quote) => Some(&**quote),
+            _ => None,
+        })
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &ToolPart> {

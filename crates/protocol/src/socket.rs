@@ -41,6 +41,12 @@ wire_enum! {
         /// does the end of the subscription. Of several frames of one server, the one offered last is called.
         #[serde(rename_all = "camelCase")]
         Offer { thread_id: String, view_id: String, pinned: bool, tools: Vec<serde_json::Value> },
+        /// A document of the thread's mini app has connected, or its tools have changed. `surfaceId` is
+        /// `app:{appId}:{any id of that document}`. It lasts until `miniAppClosed`, or the end of the subscription.
+        #[serde(rename_all = "camelCase")]
+        MiniAppOffer { thread_id: String, surface_id: String, tools: Vec<serde_json::Value> },
+        #[serde(rename_all = "camelCase")]
+        MiniAppClosed { thread_id: String, surface_id: String },
         Ping,
     }
 
@@ -71,6 +77,9 @@ wire_enum! {
         AppProgress { request_id: String, progress: Progress },
         #[serde(rename_all = "camelCase")]
         AppResponse { request_id: String, outcome: AppOutcome },
+        /// Why some tools of a `miniAppOffer` were left out.
+        #[serde(rename_all = "camelCase")]
+        MiniAppSkipped { surface_id: String, reasons: Vec<String> },
         /// One of the person's sources of tools has changed.
         SourceChanged { source: String, change: SourceChange },
         /// The server no longer waits for the reply to this request.
@@ -96,6 +105,8 @@ wire_enum! {
         AwaitView { view_id: String },
         /// Report the thread's mounted surfaces as they are now, the one used last first. Reply within 2 seconds.
         ReadSurfaces,
+        /// Reply with no reports once the thread's mini app has made its offer, or within 3 seconds.
+        AwaitApp,
         /// Call a tool that this app offered, and reply with `called` or `notMounted`.
         #[serde(rename_all = "camelCase")]
         CallTool {

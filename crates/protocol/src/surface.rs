@@ -43,5 +43,11 @@ wire! {
         pub digest: String,
         /// Script errors and blocked requests, oldest first.
         pub errors: Vec<String>,
+        /// What the person has selected in it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub selection: Option<serde_json::Value>,
+        /// A mini app's state.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub data: Option<serde_json::Value>,
     }
 }

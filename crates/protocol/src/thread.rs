@@ -12,6 +12,9 @@ wire! {
         /// The working folder that was chosen for its agent.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub folder: Option<String>,
+        /// The mini app that it was begun beside, which may no longer be configured.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub app_id: Option<String>,
         pub seq: Seq,
         pub status: ThreadStatus,
         /// Oldest first.
@@ -38,6 +41,8 @@ wire! {
         pub title: String,
         #[ts(optional = false)]
         pub agent: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub app_id: Option<String>,
         pub status: ThreadStatus,
         pub created_at: Timestamp,
         /// When its last turn began.
@@ -52,6 +57,7 @@ wire! {
         pub next_cursor: Option<String>,
     }
 
+    #[derive(Default)]
     pub struct NewThread {
         pub agent: Option<String>,
         pub app_id: Option<String>,

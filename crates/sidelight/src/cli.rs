@@ -16,9 +16,12 @@ use sidelight_protocol::Limits;
 use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
-use crate::{Environment, Extensions, Server, ServerOptions, bridge, config::Config, http, mcp_list, run};
+use crate::{
+    Environment, Extensions, Server, ServerOptions, app_commands, bridge, config::Config, http, mcp_list, run,
+};
 
 const CONFIG_FILE: &str = "sidelight.toml";
+const USUAL_ADDRESS: &str = "127.0.0.1:7410";
 
 /// A self-hosted agent chat with interactive views. With no command, it serves.
 #[derive(Parser)]
@@ -44,6 +47,9 @@ enum Command {
     /// Work with MCP servers
     #[command(subcommand)]
     Mcp(McpCommand),
+    /// Work with mini apps
+    #[command(subcommand)]
+    App(AppCommand),
     /// Started by a coding agent that takes MCP servers only on standard input and output
     #[command(name = BRIDGE_COMMAND, hide = true)]
     Bridge,
@@ -57,12 +63,30 @@ enum McpCommand {
     Charts,
 }
 
+#[derive(Subcommand)]
+enum AppCommand {
+    /// Write a small app to start from, and print its configuration
+    New {
+        #[arg(value_name = "DIR", default_value = "my-app")]
+        folder: PathBuf,
+        #[command(flatten)]
+        places: Places,
+    },
+    /// Explain why an app will not frame or connect
+    Check {
+        /// The ID of its section, [apps.ID]
+        id: String,
+        #[command(flatten)]
+        places: Places,
+    },
+}
+
 #[derive(Args)]
 struct Serve {
     #[command(flatten)]
     places: Places,
     /// The address and port to listen on
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7410", value_parser = socket_address)]
+    #[arg(long, value_name = "ADDR", default_value = USUAL_ADDRESS, value_parser = socket_address)]
     listen: SocketAddr,
     /// Do not open a browser
     #[arg(long)]
@@ -106,6 +130,12 @@ pub fn main(extensions: Extensions) -> ExitCode {
                 Ok(ExitCode::SUCCESS)
             }
             Command::Mcp(McpCommand::Charts) => serve_charts().await,
+            Command::App(AppCommand::New { folder, places }) => {
+                app_commands::new(&folder, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions)
+            }
+            Command::App(AppCommand::Check { id, places }) => {
+                app_commands::check(&id, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions).await
+            }
             Command::Bridge => bridge::run(&environment()).await,
         }
     };

@@ -8,7 +8,9 @@ use sidelight_agents::{AcpFactory, AgentFactory, Registry};
 use sidelight_gateway::{Conversing, Gateway, Lender, SourceChanges, SourceSet, ToolSource};
 use sidelight_mcp::Pool;
 use sidelight_store::{Location, SealingKey, Store, StoreError};
-use sidelight_surfaces::{AppContext, AppLoader, AppRequests, Charts, OfferedTools, Views};
+use sidelight_surfaces::{
+    AppContext, AppLoader, AppRegistry, AppRequests, AppTokens, Charts, MiniAppTools, OfferedTools, Views,
+};
 use sidelight_threads::{OWNER, Options, Relay, Threads};
 use tokio::{net::TcpListener, sync::watch, task::JoinHandle, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -16,6 +18,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Environment,
     agents::AgentBook,
+    app_watch::AppWatch,
     auth::{Auth, Signer, random_token},
     config::Config,
     data_dir::{DataDir, Running},
@@ -121,11 +124,11 @@ impl Server {
         )
         .await?;
 
-        let (limits, relay) = (config.limits, Relay::default());
+        let (limits, relay, mini_apps) = (config.limits, Relay::default(), AppRegistry::default());
         let mut sources: Vec<Arc<dyn ToolSource>> = vec![
             Arc::new(Views::new(store.clone(), relay.clone(), limits)),
             Arc::new(Charts::new(http::chart_app, limits).with_store(store.clone())),
-            Arc::new(AppContext::new(store.clone(), relay.clone())),
+            Arc::new(AppContext::new(store.clone(), relay.clone(), mini_apps.clone())),
             Arc::new(Conversing),
         ];
         sources.extend(extensions.sources.iter().cloned());
@@ -144,8 +147,10 @@ impl Server {
         let connections = Arc::new(Pool::new(config.mcp, mcp_host));
         connections.start_for(OWNER).await?;
         let offered_tools = Arc::new(OfferedTools::new(store.clone(), relay.clone(), limits));
+        let mini_app_tools = Arc::new(MiniAppTools::new(mini_apps.clone(), store.clone(), relay.clone(), limits));
         // An app's own tools come last, so that they never take the name of one of its server's.
-        let sets: Vec<Arc<dyn SourceSet>> = vec![Arc::new(sources), connections.clone(), offered_tools.clone()];
+        let sets: Vec<Arc<dyn SourceSet>> =
+            vec![Arc::new(sources), connections.clone(), mini_app_tools.clone(), offered_tools.clone()];
         let app_loader = Arc::new(AppLoader::new(store.clone(), limits));
         let gateway = Arc::new(Gateway::new(store.clone(), config.policy, limits, sets, app_loader));
         let thread_options = Options { limits, auto_title: config.auto_title };
@@ -154,6 +159,12 @@ impl Server {
         let running = Running { url: site.local_url(), token: random_token(), home_url: site.home_url() };
         let app = Arc::new(App {
             app_requests: AppRequests::new(store.clone(), gateway.clone(), limits),
+            app_tokens: AppTokens::new(
+                store.clone(),
+                SealingKey::new(&secret),
+                site.issuer(),
+                limits.app_token_seconds,
+            ),
             auth: Auth::new(store.clone(), owner_token.clone(), running.token.clone()),
             config_file: options
                 .config
@@ -162,6 +173,7 @@ impl Server {
                 .and_then(|path| std::path::absolute(path).ok()),
             frame_signer: Signer::new(&secret, "frames"),
             making_standing_thread: tokio::sync::Mutex::default(),
+            owner: config.owner,
             refresh: watch::Sender::new(()),
             stopped: CancellationToken::new(),
             agents,
@@ -169,6 +181,8 @@ impl Server {
             gateway,
             lender,
             limits,
+            mini_app_tools,
+            mini_apps,
             offered_tools,
             relay,
             site,
@@ -176,6 +190,7 @@ impl Server {
             store,
             threads,
         });
+        AppWatch::start(app.clone(), options.config.is_some(), options.environment.clone()).await;
         // Streamed text is many small writes, which must not wait for one another.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
         let serving = axum::serve(listener, http::router(app.clone()))

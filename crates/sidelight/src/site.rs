@@ -7,13 +7,27 @@ use url::{Host, Url};
 const LOCALHOST: &str = "localhost";
 
 /// First path segments that a sub-path must not share, since a proxy may or may not remove it.
-const ROUTES: &[&str] =
-    &["api", "assets", "connections", "frames", "healthz", "login", "mcp", "settings", "setup", "threads", "tools"];
+const ROUTES: &[&str] = &[
+    "api",
+    "apps",
+    "assets",
+    "connections",
+    "frames",
+    "healthz",
+    "login",
+    "mcp",
+    "settings",
+    "setup",
+    "threads",
+    "tools",
+];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names {
     /// Its path ends with a slash.
     pub public_url: Option<Url>,
+    /// The public URL as it was written, since verifiers compare it letter by letter.
+    pub issuer: Option<String>,
     pub sandbox_domain: Option<Authority>,
     pub allowed_hosts: Vec<Authority>,
 }
@@ -134,6 +148,24 @@ impl Site {
         self.names.public_url.as_ref().map_or_else(|| self.local_url(), Url::to_string)
     }
 
+    pub fn public_url(&self) -> Option<&Url> {
+        self.names.public_url.as_ref()
+    }
+
+    pub fn issuer(&self) -> String {
+        self.names.issuer.clone().unwrap_or_else(|| self.local_url().trim_end_matches('/').to_owned())
+    }
+
+    /// Whether a browser may hold the chat's cookie for this name.
+    pub fn has_name(&self, host: &Host) -> bool {
+        self.names.chat_names().any(|name| name.host == *host)
+            || match host {
+                Host::Domain(name) => name == LOCALHOST,
+                Host::Ipv4(ip) => *ip == std::net::Ipv4Addr::LOCALHOST || self.listen.ip() == *ip,
+                Host::Ipv6(ip) => ip.is_loopback() || self.listen.ip() == *ip,
+            }
+    }
+
     /// `None` for a name that nobody listed, which may be an attacker's, rebound to this address.
     pub fn place(&self, host_header: &str) -> Option<Place> {
         let authority = Authority::parse(host_header)?;
@@ -199,6 +231,7 @@ mod tests {
     fn names(public_url: Option<&str>, sandbox_domain: Option<&str>) -> Names {
         Names {
             public_url: public_url.map(|url| Names::parse_public_url(url).unwrap()),
+            issuer: None,
             sandbox_domain: sandbox_domain.map(|domain| Authority::from_setting(domain).unwrap()),
             allowed_hosts: vec![Authority::from_setting("http://Laptop.internal/").unwrap()],
         }

@@ -13,6 +13,7 @@ macro_rules! on {
     };
 }
 
+mod app_tools;
 mod blobs;
 mod commit;
 mod connect;

@@ -19,18 +19,21 @@ pub struct ThreadCursor {
     pub id: String,
 }
 
-type SummaryRow = (String, String, Option<String>, String, Timestamp, Timestamp, i64);
+type SummaryRow = (String, String, Option<String>, Option<String>, String, Timestamp, Timestamp, i64);
 
-fn claim((id, title, agent, status, created_at, updated_at, epoch): SummaryRow) -> Result<Claim> {
-    Ok(Claim { summary: ThreadSummary { id, title, agent, status: from_word(status)?, created_at, updated_at }, epoch })
+fn claim((id, title, agent, app_id, status, created_at, updated_at, epoch): SummaryRow) -> Result<Claim> {
+    Ok(Claim {
+        summary: ThreadSummary { id, title, agent, app_id, status: from_word(status)?, created_at, updated_at },
+        epoch,
+    })
 }
 
 impl Store {
     pub async fn create_thread(&self, owner: &str, summary: ThreadSummary) -> Result<Claim> {
         let sql =
             "INSERT INTO threads (id, owner, title, agent, status, busy, created_at, updated_at, lease_holder, epoch,
-                                        search_title)
-                   VALUES ($1, $2, $3, $4, $5, FALSE, $6, $7, $8, 1, $9)";
+                                        search_title, app_id)
+                   VALUES ($1, $2, $3, $4, $5, FALSE, $6, $7, $8, 1, $9, $10)";
         on!(&self.write, |pool| {
             sqlx::query(sql)
                 .bind(&summary.id)
@@ -42,6 +45,7 @@ impl Store {
                 .bind(summary.updated_at)
                 .bind(&*self.holder)
                 .bind(search_form(&summary.title))
+                .bind(&summary.app_id)
                 .execute(pool)
                 .await?;
         });
@@ -51,7 +55,7 @@ impl Store {
     /// Shuts out the last holder. Afterwards the log has all of the thread's events, with none only in the journal.
     pub async fn claim_thread(&self, owner: &str, id: &str) -> Result<Option<Claim>> {
         let sql = "UPDATE threads SET epoch = epoch + 1, lease_holder = $3 WHERE id = $1 AND owner = $2
-                   RETURNING id, title, agent, status, created_at, updated_at, epoch";
+                   RETURNING id, title, agent, app_id, status, created_at, updated_at, epoch";
         // SQLite commits a RETURNING statement only once all its rows are read.
         let rows: Vec<SummaryRow> = on!(&self.write, |pool| {
             sqlx::query_as(sql).bind(without_nul(id)).bind(owner).bind(&*self.holder).fetch_all(pool).await?
@@ -68,11 +72,12 @@ impl Store {
         &self,
         owner: &str,
         search: &str,
+        app_id: Option<&str>,
         after: Option<&ThreadCursor>,
         limit: usize,
     ) -> Result<Vec<ThreadSummary>> {
-        let sql = r"SELECT id, title, agent, status, created_at, updated_at, epoch FROM threads
-                    WHERE owner = $1 AND (updated_at, id) < ($2, $3)
+        let sql = r"SELECT id, title, agent, app_id, status, created_at, updated_at, epoch FROM threads
+                    WHERE owner = $1 AND (updated_at, id) < ($2, $3) AND ($6 = '' OR app_id = $6)
                       AND ($4 = '%%' OR search_title LIKE $4 ESCAPE '\' OR EXISTS (
                           SELECT 1 FROM messages WHERE thread_id = threads.id AND search_text LIKE $4 ESCAPE '\'))
                     ORDER BY updated_at DESC, id DESC LIMIT $5";
@@ -84,6 +89,7 @@ impl Store {
                 .bind(after.map(|cursor| without_nul(&cursor.id)).unwrap_or_default())
                 .bind(format!("%{literal}%"))
                 .bind(limit as i64)
+                .bind(without_nul(app_id.unwrap_or_default()))
                 .fetch_all(pool)
                 .await?
         });

@@ -47,6 +47,7 @@ fn summary(id: &str, updated_at: i64) -> ThreadSummary {
         id: id.into(),
         title: format!("Überblick {id}"),
         agent: None,
+        app_id: None,
         status: ThreadStatus::Idle,
         created_at: 0,
         updated_at,
@@ -103,7 +104,7 @@ async fn threads_are_listed_and_searched_by_owner(store: Store, _: Location) {
     commit(&store, 1, &texts.map(|(id, text)| writes(id, 1, vec![message(1, text)]))).await;
     let list = async |search: &str, after: Option<ThreadCursor>, limit| -> String {
         store
-            .list_threads("me", search, after.as_ref(), limit)
+            .list_threads("me", search, None, after.as_ref(), limit)
             .await
             .unwrap()
             .into_iter()

@@ -6,10 +6,12 @@ mod apps;
 mod charts;
 mod context;
 mod document;
+mod mini_apps;
 mod views;
 
 pub use apps::{AppLoader, AppRequest, AppRequests, OfferedTools};
 pub use charts::Charts;
 pub use context::AppContext;
 pub use document::{Document, FrameAssets};
+pub use mini_apps::{AppEntry, AppRegistry, AppTokens, Identity, MiniAppTools, Roster, TokenError, check_app};
 pub use views::Views;

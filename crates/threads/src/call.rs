@@ -75,6 +75,11 @@ impl Call {
         self.edited.get().map_or(&self.part.arguments, |(_, shown)| shown)
     }
 
+    /// Whether it was waiting for a person when the server last stopped.
+    pub fn is_resumed(&self) -> bool {
+        self.part.state == CallState::Waiting
+    }
+
     pub fn owner(&self) -> &str {
         &self.thread().owner
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use sidelight_protocol::{JsonObject, Message, Part, Role, ToolPart};
 use sidelight_store::patiently;
 
-use crate::{Exchange, LiveThread, PastCall, Result, Step, clip};
+use crate::{Exchange, LiveThread, PastCall, Result, Step, clip, quotes::with_quotes};
 
 /// The notes of one message, by the number of parts that it had when each step ended.
 type StepEnds = HashMap<usize, Option<Value>>;
@@ -26,7 +26,7 @@ impl LiveThread {
         let mut history = Vec::new();
         for message in &messages {
             match (message.role, message.tools().next()) {
-                (Role::User, None) => history.push(Exchange::User(message.text())),
+                (Role::User, None) => history.push(Exchange::User(with_quotes(message))),
                 (Role::User, Some(call)) => history.extend(self.past_call(call).await?.map(Exchange::HandCall)),
                 (Role::Assistant, _) if message.guest.is_some() => {
                     for call in message.tools() {

@@ -2,23 +2,35 @@
 
 use std::sync::{Arc, atomic::Ordering};
 
-use sidelight_protocol::{CallState, Change, JsonObject, Message, Part, Role};
+use sidelight_protocol::{CallState, Change, JsonObject, Message, Part, Quote, Role};
 use sidelight_store::{Write, new_id, now};
 
-use crate::{LiveThread, Result, ThreadError, live::State, parts::new_part, runner::Plan, titles};
+use crate::{LiveThread, Result, ThreadError, live::State, parts::new_part, quotes, runner::Plan, titles};
 
 impl LiveThread {
     /// Returns the message's id once it is stored.
     pub async fn send(self: &Arc<Self>, text: String, client_id: Option<String>) -> Result<String> {
-        let limit = self.services.options.limits.message_chars;
-        if text.trim().is_empty() {
+        self.send_quoting(Vec::new(), text, client_id).await
+    }
+
+    pub async fn send_quoting(
+        self: &Arc<Self>,
+        quotes: Vec<Quote>,
+        text: String,
+        client_id: Option<String>,
+    ) -> Result<String> {
+        let limits = &self.services.options.limits;
+        let (limit, quoted, has_text) =
+            (limits.message_chars, quotes::check(&quotes, limits)?, !text.trim().is_empty());
+        if !has_text && quotes.is_empty() {
             return Err(ThreadError::Invalid("The message has no text.".into()));
         }
-        if text.len() > limit && text.chars().count() > limit {
+        if quoted + text.len() > limit && quoted + text.chars().count() > limit {
             let message = format!("A message can have at most {limit} characters (limits.message_chars).");
             return Err(ThreadError::OverLimit(message));
         }
-        self.accept(Part::Text { text }, client_id).await
+        let quotes = quotes.into_iter().map(|quote| Part::Quote(Box::new(quote)));
+        self.accept(quotes.chain(has_text.then_some(Part::Text { text })).collect(), client_id).await
     }
 
     /// Runs a tool with no model, as a turn of its own.
@@ -30,7 +42,7 @@ impl LiveThread {
     ) -> Result<String> {
         let mut part = new_part(new_id("call"), name, CallState::Pending);
         self.describe_call(&mut part, arguments).await?;
-        self.accept(Part::Tool(Box::new(part)), client_id).await
+        self.accept(vec![Part::Tool(Box::new(part))], client_id).await
     }
 
     pub async fn withdraw(self: &Arc<Self>, message_id: &str) -> Result<()> {
@@ -44,7 +56,7 @@ impl LiveThread {
         .await
     }
 
-    async fn accept(self: &Arc<Self>, part: Part, client_id: Option<String>) -> Result<String> {
+    async fn accept(self: &Arc<Self>, parts: Vec<Part>, client_id: Option<String>) -> Result<String> {
         let client_id = client_id.filter(|client_id| !client_id.is_empty());
         if client_id.as_ref().is_some_and(|client_id| client_id.len() > 256) {
             return Err(ThreadError::OverLimit("A clientId can have at most 256 bytes.".into()));
@@ -57,7 +69,7 @@ impl LiveThread {
                 return Ok(message_id);
             }
         }
-        let message = Message { parts: vec![part], client_id, ..new_message(Role::User) };
+        let message = Message { parts, client_id, ..new_message(Role::User) };
         let message_id = message.id.clone();
         self.commit(|state| self.enqueue(state, message)).await?;
         Ok(message_id)

@@ -27,6 +27,7 @@ const FOLLOWER_LAG: usize = 128;
 pub struct LiveThread {
     pub(crate) id: String,
     pub(crate) owner: String,
+    pub(crate) app_id: Option<String>,
     pub(crate) epoch: i64,
     pub(crate) services: Arc<Services>,
     pub(crate) state: Mutex<State>,
@@ -64,6 +65,7 @@ impl LiveThread {
         Arc::new(Self {
             id: log.thread.id.clone(),
             owner: owner.to_owned(),
+            app_id: log.thread.app_id.clone(),
             epoch,
             tail: Mutex::new(Tail { after: log.thread.seq, events: Vec::new() }),
             state: Mutex::new(State {

@@ -34,16 +34,24 @@ pub struct Delivery {
     pub reply: oneshot::Sender<TabReply>,
 }
 
-/// The tools that a mounted surface offers. They end with its frame, and are never stored.
+/// The tools that a mounted surface offers. They end with its frame.
 #[derive(Debug)]
 pub struct Offer {
     pub thread_id: String,
     pub view_id: String,
     pub source: String,
     pub source_name: String,
-    pub pinned: bool,
+    pub kind: OfferKind,
     /// As MCP lists them.
     pub tools: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OfferKind {
+    Inline,
+    Pinned,
+    /// It stands even with no tools, since it also says which tab shows the app.
+    MiniApp,
 }
 
 #[derive(Clone, Default)]
@@ -52,7 +60,8 @@ pub struct Relay(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     tabs: Mutex<Tabs>,
-    arrivals: Notify,
+    /// Of what any tab shows or offers.
+    changes: Notify,
 }
 
 #[derive(Default)]
@@ -117,6 +126,29 @@ impl Relay {
         offers.filter(|offer| offer.thread_id == thread_id).cloned().collect()
     }
 
+    /// The thread's mini app, in the tab used last that shows it.
+    pub fn mini_app(&self, owner: &str, thread_id: &str) -> Option<Arc<Offer>> {
+        self.offers(owner, thread_id).into_iter().find(|offer| offer.kind == OfferKind::MiniApp)
+    }
+
+    /// Returns once the thread has been on screen without this surface for all of `grace`. With no tab at all it
+    /// waits, since a tab that has only lost its connection brings the surface back.
+    pub async fn withdrawn(&self, owner: &str, offer: &Offer, grace: Duration) {
+        let until = async |is_missing: bool| loop {
+            let change = self.0.changes.notified();
+            if self.0.tabs.lock().shows_thread_without(owner, offer) == is_missing {
+                return;
+            }
+            change.await;
+        };
+        loop {
+            until(true).await;
+            if timeout(grace, until(false)).await.is_err() {
+                return;
+            }
+        }
+    }
+
     /// Sends `request` once, to the tab used last in which this surface offers tools. The caller sets the deadline.
     /// After [`RelayError::NoAnswer`] it may have been carried out.
     pub async fn call(&self, owner: &str, offer: &Offer, request: TabRequest) -> Result<TabReply, RelayError> {
@@ -124,7 +156,7 @@ impl Relay {
         {
             let tabs = self.0.tabs.lock();
             let mut showing = tabs.showing(owner, &offer.thread_id).into_iter();
-            let tab = showing.find(|tab| tab.offers.iter().any(|other| other.view_id == offer.view_id));
+            let tab = showing.find(|tab| tab.has(offer));
             let delivery = Delivery { thread_id: offer.thread_id.clone(), request, reply };
             tab.and_then(|tab| tab.deliveries.try_send(delivery).ok()).ok_or(RelayError::NoTab)?;
         }
@@ -134,7 +166,7 @@ impl Relay {
     /// Returns nothing at once if the owner has no tab at all.
     async fn await_tabs(&self, owner: &str, thread_id: &str) -> Vec<mpsc::Sender<Delivery>> {
         loop {
-            let arrival = self.0.arrivals.notified();
+            let arrival = self.0.changes.notified();
             {
                 let tabs = self.0.tabs.lock();
                 let showing = tabs.showing(owner, thread_id);
@@ -148,6 +180,11 @@ impl Relay {
 }
 
 impl Tabs {
+    fn shows_thread_without(&self, owner: &str, offer: &Offer) -> bool {
+        let showing = self.showing(owner, &offer.thread_id);
+        !showing.is_empty() && !showing.iter().any(|tab| tab.has(offer))
+    }
+
     /// The one used last first.
     fn showing(&self, owner: &str, thread_id: &str) -> Vec<&Entry> {
         let mut showing: Vec<_> =
@@ -157,10 +194,22 @@ impl Tabs {
     }
 }
 
+impl Entry {
+    fn has(&self, offer: &Offer) -> bool {
+        self.offers.iter().any(|other| other.is_from(&offer.thread_id, &offer.view_id))
+    }
+}
+
+impl Offer {
+    fn is_from(&self, thread_id: &str, view_id: &str) -> bool {
+        self.thread_id == thread_id && self.view_id == view_id
+    }
+}
+
 impl Tab {
     pub fn show(&self, thread_id: &str) {
         self.edit(|tab, _| tab.threads.insert(thread_id.to_owned()));
-        self.relay.0.arrivals.notify_waiters();
+        self.relay.0.changes.notify_waiters();
     }
 
     pub fn hide(&self, thread_id: &str) {
@@ -168,17 +217,24 @@ impl Tab {
             tab.threads.remove(thread_id);
             tab.offers.retain(|offer| offer.thread_id != thread_id);
         });
+        self.relay.0.changes.notify_waiters();
     }
 
     /// Replaces what that surface offered before.
     pub fn offer(&self, offer: Offer) {
         self.edit(|tab, _| {
-            tab.offers.retain(|old| old.view_id != offer.view_id);
-            if !offer.tools.is_empty() {
+            tab.offers.retain(|old| !old.is_from(&offer.thread_id, &offer.view_id));
+            if !offer.tools.is_empty() || offer.kind == OfferKind::MiniApp {
                 tab.offers.insert(0, Arc::new(offer));
                 tab.offers.truncate(OFFERS_PER_TAB);
             }
         });
+        self.relay.0.changes.notify_waiters();
+    }
+
+    pub fn withdraw(&self, thread_id: &str, view_id: &str) {
+        self.edit(|tab, _| tab.offers.retain(|offer| !offer.is_from(thread_id, view_id)));
+        self.relay.0.changes.notify_waiters();
     }
 
     pub fn mark_used(&self) {
@@ -197,5 +253,6 @@ impl Tab {
 impl Drop for Tab {
     fn drop(&mut self) {
         self.relay.0.tabs.lock().by_id.remove(&self.id);
+        self.relay.0.changes.notify_waiters();
     }
 }

@@ -11,7 +11,7 @@ use std::{
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use sidelight_protocol::{AskOutcome, Limits, ThreadPatch, ThreadStatus, ThreadSummary};
+use sidelight_protocol::{AskOutcome, Limits, NewThread, ThreadPatch, ThreadStatus, ThreadSummary};
 use sidelight_store::{Claim, LogRow, Store, new_id, now};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
@@ -118,14 +118,24 @@ impl Threads {
 
     /// With no `agent`, the thread gets the default, if there is one.
     pub async fn create(&self, owner: &str, agent: Option<String>) -> Result<Arc<LiveThread>> {
-        if let Some(agent) = &agent {
+        self.create_with(owner, NewThread { agent, ..NewThread::default() }).await
+    }
+
+    /// No thread is made if its agent may not work in the folder. The caller vouches for the app.
+    pub async fn create_with(&self, owner: &str, new: NewThread) -> Result<Arc<LiveThread>> {
+        if let Some(agent) = &new.agent {
             self.services.agent(owner, agent)?;
+        }
+        let agent = new.agent.or_else(|| self.services.agents.default_id());
+        if let Some(folder) = &new.folder {
+            admit_folder(&self.folders(owner, agent.as_deref().unwrap_or_default())?, folder)?;
         }
         let created_at = now();
         let summary = ThreadSummary {
             id: new_id("thr"),
             title: String::new(),
-            agent: agent.or_else(|| self.services.agents.default_id()),
+            agent,
+            app_id: new.app_id,
             status: ThreadStatus::Idle,
             created_at,
             updated_at: created_at,
@@ -133,15 +143,10 @@ impl Threads {
         let claim = self.services.store.create_thread(owner, summary.clone()).await?;
         let thread = self.admit(owner, claim, &[]).await?;
         self.services.announce(owner, ListChange::Changed(summary));
+        if new.folder.is_some() {
+            thread.update(ThreadPatch { title: None, agent: None, folder: new.folder }).await?;
+        }
         Ok(thread)
-    }
-
-    /// No thread is made if its agent may not work in that folder.
-    pub async fn create_in(&self, owner: &str, agent: Option<String>, folder: &str) -> Result<Arc<LiveThread>> {
-        let id = agent.clone().or_else(|| self.services.agents.default_id());
-        admit_folder(&self.folders(owner, id.as_deref().unwrap_or_default())?, folder)?;
-        let thread = self.create(owner, agent).await?;
-        thread.update(ThreadPatch { title: None, agent: None, folder: Some(folder.to_owned()) }).await.map(|()| thread)
     }
 
     /// Those that this person's threads may give to the agent.

@@ -27,8 +27,15 @@ fn shorten(text: &str) -> String {
     }
 }
 
+fn subject(message: &Message) -> String {
+    match (message.text(), message.quotes().next()) {
+        (text, Some(quote)) if text.is_empty() => format!("{}: {}", quote.source, quote.label),
+        (text, _) => text,
+    }
+}
+
 pub(crate) fn provisional(first: &Message) -> String {
-    shorten(&first.tools().next().map_or_else(|| first.text(), |call| format!("Run {}", call.name)))
+    shorten(&first.tools().next().map_or_else(|| subject(first), |call| format!("Run {}", call.name)))
 }
 
 pub(crate) fn chosen(title: &str) -> Result<String> {
@@ -51,7 +58,7 @@ impl AgentThread {
 
 impl LiveThread {
     pub(crate) async fn name_after(self: &Arc<Self>, first: &Message, agent: &dyn Agent) -> Result<()> {
-        let suggestion = tokio::time::timeout(SUGGESTION_DEADLINE, agent.suggest_title(&first.text())).await;
+        let suggestion = tokio::time::timeout(SUGGESTION_DEADLINE, agent.suggest_title(&subject(first))).await;
         self.commit(|state| Ok(state.rename(&suggestion.ok().flatten().unwrap_or_default()))).await
     }
 }

@@ -10,6 +10,11 @@ pub trait Tools: Send + Sync {
     /// The tools that a model is told of, sorted.
     async fn specs(&self, scope: &Scope) -> Vec<ToolSpec>;
 
+    /// See [`crate::Turn::introduction`].
+    fn introduction(&self, _scope: &Scope) -> Option<String> {
+        None
+    }
+
     /// An agent has named a tool, and is writing its arguments. `call` has none.
     async fn foresee(&self, _call: &Call) -> Result<()> {
         Ok(())
@@ -31,11 +36,13 @@ pub trait Tools: Send + Sync {
 pub struct Scope {
     pub owner: String,
     pub thread_id: Option<String>,
+    /// The thread's mini app.
+    pub app_id: Option<String>,
 }
 
 impl Scope {
     pub fn outside_thread(owner: &str) -> Self {
-        Self { owner: owner.to_owned(), thread_id: None }
+        Self { owner: owner.to_owned(), thread_id: None, app_id: None }
     }
 }
 
@@ -57,7 +64,7 @@ pub struct CallOutcome {
 
 impl LiveThread {
     pub fn scope(&self) -> Scope {
-        Scope { owner: self.owner.clone(), thread_id: Some(self.id.clone()) }
+        Scope { owner: self.owner.clone(), thread_id: Some(self.id.clone()), app_id: self.app_id.clone() }
     }
 
     /// Fills in the part with the real tool and its arguments, and returns those arguments whole.

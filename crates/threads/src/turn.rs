@@ -67,6 +67,11 @@ impl Turn {
         Ok(self.0.thread.history(self.agent_id()).await?)
     }
 
+    /// What a model should know from the start: which mini app the thread is beside. The operator wrote it.
+    pub fn introduction(&self) -> Option<String> {
+        self.0.thread.services.tools.introduction(&self.0.thread.scope())
+    }
+
     /// Sorted, and the same for the whole turn.
     pub async fn tools(&self) -> Vec<ToolSpec> {
         let thread = &self.0.thread;

@@ -16,7 +16,12 @@ pub struct Prompt {
 }
 
 /// `told` counts the person's messages and calls that the session knows, with the answers to them.
-pub fn prompt<'a>(history: &[Exchange], told: usize, new_tools: impl FnOnce() -> Vec<&'a str>) -> Prompt {
+pub fn prompt<'a>(
+    history: &[Exchange],
+    told: usize,
+    introduction: Option<String>,
+    new_tools: impl FnOnce() -> Vec<&'a str>,
+) -> Prompt {
     let inputs: Vec<usize> = (0..history.len()).filter(|index| !matches!(history[*index], Exchange::Step(_))).collect();
     let last = inputs.last().copied().unwrap_or_default();
     let text = match history.get(last) {
@@ -40,6 +45,11 @@ pub fn prompt<'a>(history: &[Exchange], told: usize, new_tools: impl FnOnce() ->
         ));
     }
     blocks.push(text);
+    let was_prose =
+        |index: &usize| matches!(&history[*index], Exchange::User(text) if *index < last && !is_command(text));
+    if let Some(introduction) = introduction.filter(|_| !inputs.iter().take(told).any(was_prose)) {
+        blocks.push(format!("\n\n(From Sidelight, whose MCP server has these tools: {introduction})"));
+    }
     let new_tools = new_tools();
     if !new_tools.is_empty() {
         blocks.push(format!(

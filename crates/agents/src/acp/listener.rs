@@ -97,6 +97,8 @@ impl Listener {
         let id = patch["toolCallId"].as_str()?.to_owned();
         let loans = &self.session.lease.loans;
         let was = self.rows.get(&id).map(Row::state);
+        let has_given_up =
+            was.is_none() && !self.rows.is_empty() && self.rows.values().all(|row| row.state().is_final());
         let row = self.rows.entry(id.clone()).or_insert_with(|| {
             let tool = identity::host_tool(&agent, patch).filter(|tool| can_name && loans.is_listed(tool));
             Row::new(patch, tool.map(str::to_owned))
@@ -110,7 +112,8 @@ impl Listener {
         match &row.host_tool {
             Some(tool) => {
                 // Neither waiting for a call nor making it again is another call.
-                if was.is_none() && tool != WAIT_FOR_CALL && !loans.expects_retry(tool) {
+                let is_retry = || self.session.lease.borrower().is_some_and(|it| it.expects_retry(tool, has_given_up));
+                if was.is_none() && tool != WAIT_FOR_CALL && !is_retry() {
                     row.is_announced = true;
                     turn.announce_call(tool);
                 }

@@ -32,7 +32,8 @@ impl InUse {
         let session_id = self.open().await?;
         let told = Memory::recall(&self.thread).await?.told;
         let tools = turn.tools().await;
-        let prompt = catch_up::prompt(&turn.history().await?, told, || self.lease.loans.news(&tools));
+        let prompt =
+            catch_up::prompt(&turn.history().await?, told, turn.introduction(), || self.lease.loans.news(&tools));
         if prompt.retells && told == 0 {
             turn.notice("The agent has a new session, and was given the thread so far as text.");
         }

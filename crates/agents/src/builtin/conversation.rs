@@ -19,6 +19,7 @@ pub struct Conversation<'a> {
     history: Vec<Exchange>,
     tools: Vec<ToolSpec>,
     has_unlisted_tools: bool,
+    introduction: Option<String>,
     window: Window,
 }
 
@@ -36,7 +37,8 @@ impl<'a> Conversation<'a> {
         let mut tools = if agent.uses_tools { turn.tools().await } else { Vec::new() };
         let window = Window::new(agent.model.context_window(), agent.model.options().max_output_tokens);
         let has_unlisted_tools = window.trim(&mut tools);
-        Ok(Self { agent, turn, history, tools, has_unlisted_tools, window })
+        let introduction = turn.introduction().filter(|_| agent.uses_tools);
+        Ok(Self { agent, turn, introduction, history, tools, has_unlisted_tools, window })
     }
 
     pub async fn run(mut self) -> Result<(), Problem> {
@@ -93,7 +95,7 @@ impl<'a> Conversation<'a> {
 
     /// The system prompt, and where the history that fits beside it starts.
     fn fit(&self) -> Result<(String, usize), Problem> {
-        let mut system = prompt::system(&self.tools, self.agent.instructions.as_deref());
+        let mut system = prompt::system(&self.tools, self.introduction.as_deref(), self.agent.instructions.as_deref());
         if self.has_unlisted_tools && !self.tools.is_empty() {
             system += prompt::SOME_TOOLS_UNLISTED;
         }

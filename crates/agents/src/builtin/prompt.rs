@@ -32,10 +32,10 @@ pub const HISTORY_CUT: &str = "\n\nThe start of this conversation was left out t
 pub const MALFORMED_CALL: &str = "(From Sidelight, not the person: your last tool call was malformed, \
     so it did not run. Call the tool again with valid arguments.)";
 
-pub fn system(tools: &[ToolSpec], instructions: Option<&str>) -> String {
+pub fn system(tools: &[ToolSpec], introduction: Option<&str>, instructions: Option<&str>) -> String {
     let advice = TOOL_ADVICE.iter().filter(|(name, _)| tools.iter().any(|tool| tool.name == *name));
     let paragraphs = [INTRODUCTION].into_iter().chain(advice.map(|(_, advice)| *advice)).chain([DATA_WARNING]);
     let sources: BTreeSet<&str> = tools.iter().filter_map(|tool| tool.source_advice.as_deref()).collect();
     let heading = (!sources.is_empty()).then_some(SOURCE_ADVICE);
-    paragraphs.chain(heading).chain(sources).chain(instructions).collect::<Vec<_>>().join("\n\n")
+    paragraphs.chain(heading).chain(sources).chain(introduction).chain(instructions).collect::<Vec<_>>().join("\n\n")
 }

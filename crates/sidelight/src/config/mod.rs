@@ -1,6 +1,7 @@
 //! The configuration file.
 
 mod agents;
+mod apps;
 mod expand;
 mod mcp;
 mod paths;
@@ -14,6 +15,8 @@ use sidelight_agents::Registry;
 use sidelight_gateway::Policy;
 use sidelight_mcp::McpConfig;
 use sidelight_protocol::{JsonObject, Limits};
+use sidelight_surfaces::{Identity, Roster};
+use sidelight_threads::OWNER;
 
 pub(crate) use self::{agents::Finding, source::nearest};
 use self::{
@@ -22,10 +25,10 @@ use self::{
 };
 use crate::{
     Environment,
-    site::{Authority, Names},
+    site::{Authority, Names, Site},
 };
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 15] = [
     "default_agent",
     "auto_title",
     "public_url",
@@ -36,6 +39,9 @@ const KEYS: [&str; 12] = [
     "folders",
     "mcp",
     "mcp_config",
+    "apps",
+    "sample_app",
+    "owner",
     "policy",
     "limits",
 ];
@@ -50,6 +56,7 @@ pub(crate) struct Config {
     pub finding: Finding,
     pub names: Names,
     pub mcp: McpConfig,
+    pub owner: Identity,
     pub policy: Policy,
     pub limits: Limits,
 }
@@ -58,34 +65,59 @@ impl Config {
     /// Also adds the file's agents to `registry`.
     pub fn load(path: Option<&Path>, environment: &Environment, registry: &Registry) -> anyhow::Result<Self> {
         let Some(path) = path else { return Self::parse("", Path::new(""), environment, registry) };
-        let name = path.display();
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
-        let text = String::from_utf8(bytes)
-            .map_err(|_| anyhow::anyhow!("{name} is not UTF-8 text; save it with that encoding"))?;
-        Self::parse(&text, &std::path::absolute(path)?, environment, registry)
-            .map_err(|error| anyhow::anyhow!("{name}, {error}"))
+        Self::parse(&read_text(path)?, &std::path::absolute(path)?, environment, registry)
+            .map_err(|error| anyhow::anyhow!("{}, {error}", path.display()))
     }
 
     fn parse(text: &str, path: &Path, environment: &Environment, registry: &Registry) -> anyhow::Result<Self> {
         let source = Source::parse(text, environment)?;
         let file = source.root();
         file.only_keys(&KEYS)?;
+        file.optional::<bool>("sample_app")?;
+        file.get("apps").map(|apps| apps.entries()).transpose()?;
         Ok(Self {
             finding: agents::read(&file, Paths { folder: path.parent().unwrap_or(path), environment }, registry)?,
             default_agent: file.optional("default_agent")?,
             auto_title: file.optional("auto_title")?.unwrap_or(true),
             names: names(&file)?,
             mcp: mcp::read(&file, path, environment)?,
+            owner: owner(&file)?,
             policy: file.get("policy").as_ref().map(policy).transpose()?.unwrap_or_default(),
             limits: file.get("limits").as_ref().map(limits).transpose()?.unwrap_or_default(),
         })
     }
 }
 
+pub(crate) fn read_text(path: &Path) -> anyhow::Result<String> {
+    let name = path.display();
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
+    String::from_utf8(bytes).map_err(|_| anyhow::anyhow!("{name} is not UTF-8 text; save it with that encoding"))
+}
+
+/// The one part of the file that is read again while the server runs.
+pub(crate) fn read_apps(text: &str, environment: &Environment, site: &Site) -> anyhow::Result<Roster> {
+    let source = Source::parse(text, environment)?;
+    let file = source.root();
+    file.only_keys(&KEYS)?;
+    apps::read(&file, site)
+}
+
+fn owner(file: &Node) -> anyhow::Result<Identity> {
+    let mut owner = Identity { id: OWNER.into(), name: "Owner".into(), email: "owner@localhost".into() };
+    if let Some(table) = file.get("owner") {
+        table.only_keys(&["name", "email"])?;
+        owner.name = table.optional("name")?.unwrap_or(owner.name);
+        owner.email = table.optional("email")?.unwrap_or(owner.email);
+    }
+    Ok(owner)
+}
+
 fn names(file: &Node) -> anyhow::Result<Names> {
     let mut names = Names::default();
     if let Some(node) = file.get("public_url") {
-        names.public_url = Some(Names::parse_public_url(&node.value::<String>()?).map_err(|why| node.error(why))?);
+        let written = node.value::<String>()?;
+        names.public_url = Some(Names::parse_public_url(&written).map_err(|why| node.error(why))?);
+        names.issuer = Some(written.trim().to_owned());
     }
     if let Some(node) = file.get("allowed_hosts") {
         let parse = |name: &String| {

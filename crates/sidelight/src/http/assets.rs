@@ -13,7 +13,8 @@ use sidelight_surfaces::FrameAssets;
 use super::{
     App, AppState,
     error::{ApiError, Result},
-    guard::header_text,
+    guard::{header_text, identify},
+    mini_apps,
 };
 use crate::site::{Authority, Place};
 
@@ -22,7 +23,7 @@ use crate::site::{Authority, Place};
 #[folder = "$SIDELIGHT_WEB_DIR"]
 struct Web;
 
-fn text(path: &str) -> Result<String> {
+pub(super) fn text(path: &str) -> Result<String> {
     let file = Web::get(path).ok_or_else(|| ApiError::internal(format!("the web build has no {path}")))?;
     String::from_utf8(file.data.into_owned()).map_err(ApiError::internal)
 }
@@ -53,22 +54,30 @@ pub(super) async fn serve(
     };
     match uri.path().trim_start_matches('/') {
         path if path.contains("..") || path.starts_with("frames/") => Err(ApiError::not_found("file")),
+        // Apps on any origin load it, also as a module or under an embedder policy.
+        "sdk.js" => {
+            let open = [("access-control-allow-origin", "*"), ("cross-origin-resource-policy", "cross-origin")];
+            Ok((open, file("sdk.js", &headers).ok_or(ApiError::not_found("file"))?).into_response())
+        }
         path if path.contains('.') && path != "index.html" => file(path, &headers).ok_or(ApiError::not_found("file")),
         // The client knows its own pages, and says so of any other.
-        _ => page(&app, &host),
+        _ => page(&app, &host, matches!(identify(&app, &headers).await, Ok(Some(_)))),
     }
 }
 
-fn page(app: &App, host: &Authority) -> Result<Response> {
+fn page(app: &App, host: &Authority, is_signed_in: bool) -> Result<Response> {
+    // The names of a firm's apps are not for strangers. Origins hold nothing that needs escaping.
+    let apps = if is_signed_in { mini_apps::origins(app, host).join(" ") } else { String::new() };
     let base = app.site.base_path();
-    let html = text("index.html")?.replacen(r#"<base href="/""#, &format!(r#"<base href="{base}""#), 1);
+    let head = format!(r#"<meta name="sidelight-app-origins" content="{apps}" /><base href="{base}""#);
+    let html = text("index.html")?.replacen(r#"<base href="/""#, &head, 1);
     let [frames, probe] = ["*", "probe"].map(|label| app.site.frame_origin(label, host).unwrap_or_default());
     let policy = format!(
         "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; \
-         font-src 'self' data:; manifest-src 'self'; connect-src 'self' {probe}; frame-src 'self' {frames}; \
+         font-src 'self' data:; manifest-src 'self'; connect-src 'self' {probe}; frame-src 'self' {frames} {apps}; \
          media-src data:; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
     );
-    let headers = [(header::CONTENT_SECURITY_POLICY, policy), (header::CACHE_CONTROL, "no-cache".to_owned())];
+    let headers = [(header::CONTENT_SECURITY_POLICY, policy), (header::CACHE_CONTROL, "private, no-cache".to_owned())];
     Ok((headers, [(header::X_DNS_PREFETCH_CONTROL, "off")], Html(html)).into_response())
 }
 

@@ -113,7 +113,7 @@ pub(super) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then_some(token)
 }
 
-async fn identify(app: &App, headers: &HeaderMap) -> Result<Option<Person>> {
+pub(super) async fn identify(app: &App, headers: &HeaderMap) -> Result<Option<Person>> {
     if let Some(token) = bearer_token(headers) {
         return Ok(app.auth.person_with_token(token).map(|id| Person { id: id.to_owned(), session: None }));
     }

@@ -10,6 +10,7 @@ mod extract;
 mod frames;
 mod guard;
 mod mcp;
+mod mini_apps;
 mod prompts;
 mod session;
 mod socket;
@@ -32,7 +33,7 @@ use sidelight_protocol::{
     ActionAnswer, ClientFrame, DialogAnswer, ErrorBody, Event, Limits, PermissionAnswer, ServerFrame, ToolResult,
 };
 use sidelight_store::Store;
-use sidelight_surfaces::{AppRequests, OfferedTools};
+use sidelight_surfaces::{AppRegistry, AppRequests, AppTokens, Identity, MiniAppTools, OfferedTools};
 use sidelight_threads::{Relay, Threads};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -56,6 +57,7 @@ use crate::{
 pub(crate) struct App {
     pub agents: AgentBook,
     pub app_requests: AppRequests,
+    pub app_tokens: AppTokens,
     pub auth: Auth,
     pub config_file: Option<PathBuf>,
     pub connections: Arc<Pool>,
@@ -64,8 +66,11 @@ pub(crate) struct App {
     pub lender: Arc<Lender>,
     pub limits: Limits,
     pub making_standing_thread: tokio::sync::Mutex<()>,
+    pub mini_app_tools: Arc<MiniAppTools>,
+    pub mini_apps: AppRegistry,
     pub offered_tools: Arc<OfferedTools>,
-    /// Tells every tab to fetch its agents and settings again.
+    pub owner: Identity,
+    /// Tells every tab to fetch its agents, apps and settings again.
     pub refresh: watch::Sender<()>,
     pub relay: Relay,
     pub site: Site,
@@ -124,10 +129,17 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(tools::revoke))
         .routes(routes!(frames::create))
         .routes(routes!(frames::source))
+        .routes(routes!(mini_apps::list))
+        .routes(routes!(mini_apps::token))
+        .routes(routes!(mini_apps::check))
 }
 
 fn public() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new().routes(routes!(health)).routes(routes!(session::follow_link)).routes(routes!(session::sign_in))
+    OpenApiRouter::new()
+        .routes(routes!(health))
+        .routes(routes!(session::follow_link))
+        .routes(routes!(session::sign_in))
+        .routes(routes!(mini_apps::public_keys))
 }
 
 pub(crate) fn router(app: Arc<App>) -> Router {
@@ -145,6 +157,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route(&format!("/{SIGN_IN_RETURN}"), get(connections::return_from_sign_in))
         .route(&format!("/{MCP_ROUTE}"), any(mcp::serve))
         .route("/frames/probe", get(frames::probe))
+        .route("/frames/sample", get(mini_apps::sample))
         .route("/frames/{ticket}", get(frames::document))
         .fallback(assets::serve)
         .with_state(app.clone());

@@ -11,6 +11,7 @@ use futures::{
     SinkExt, StreamExt,
     stream::{AbortHandle, BoxStream, SelectAll, abortable},
 };
+use serde_json::Value;
 use sidelight_protocol::{
     Ask, ClientFrame, DIALOGS_CAPABILITY, Problem, SOCKET_VERSION, SURFACES_CAPABILITY, Seq, ServerFrame, TabReply,
 };
@@ -191,6 +192,16 @@ impl Connection {
                     Err(error) => self.send(ServerFrame::Error { thread_id: None, error: error.into() }).await?,
                 }
             }
+            Ok(ClientFrame::MiniAppOffer { thread_id, surface_id, tools }) => {
+                match self.offer_mini_app(&thread_id, surface_id.clone(), &tools).await {
+                    Ok(reasons) if reasons.is_empty() => {}
+                    Ok(reasons) => self.send(ServerFrame::MiniAppSkipped { surface_id, reasons }).await?,
+                    Err(error) => self.send(ServerFrame::Error { thread_id: None, error: error.problem }).await?,
+                }
+            }
+            Ok(ClientFrame::MiniAppClosed { thread_id, surface_id }) => {
+                self.tab.iter().for_each(|tab| tab.withdraw(&thread_id, &surface_id))
+            }
             Ok(ClientFrame::Ping) => self.send(ServerFrame::Heartbeat).await?,
             Ok(ClientFrame::Hello { .. }) => {}
             Err(error) => {
@@ -199,6 +210,16 @@ impl Connection {
             }
         }
         Ok(())
+    }
+
+    /// Returns why any tools were left out.
+    async fn offer_mini_app(&mut self, thread_id: &str, surface_id: String, tools: &[Value]) -> Result<Vec<String>> {
+        let scope = self.app.threads.open(&self.person.id, thread_id).await?.scope();
+        let (offer, skipped) = self.app.mini_app_tools.accept(&scope, surface_id, tools).await?;
+        if let Some(tab) = &self.tab {
+            tab.offer(offer);
+        }
+        Ok(skipped)
     }
 
     /// Returns the open dialogs, for a client that draws them.

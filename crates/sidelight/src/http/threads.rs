@@ -23,9 +23,12 @@ const LONGEST_SEARCH: usize = 1000;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct ListQuery {
     /// Text that the title or a message contains.
     q: Option<String>,
+    /// Only the threads of this mini app.
+    app_id: Option<String>,
     /// The `nextCursor` of the page before.
     cursor: Option<String>,
     /// 50 unless given; at most 1000.
@@ -69,7 +72,8 @@ pub(super) async fn list(
         return Err(ApiError::over_limit(format!("A search can have at most {LONGEST_SEARCH} characters.")));
     }
     let limit = page_size(query.limit, PAGE_THREADS);
-    let mut threads = app.store.list_threads(&person.id, search, after.as_ref(), limit + 1).await?;
+    let mut threads =
+        app.store.list_threads(&person.id, search, given(&query.app_id), after.as_ref(), limit + 1).await?;
     let has_more = threads.len() > limit;
     threads.truncate(limit);
     let next_cursor = threads.last().filter(|_| has_more).map(|last| format!("{}.{}", last.updated_at, last.id));
@@ -83,13 +87,10 @@ pub(super) async fn create(
     Extension(person): Extension<Person>,
     Body(new): Body<NewThread>,
 ) -> Result<Json<Thread>> {
-    if new.app_id.is_some() {
+    if new.app_id.as_ref().is_some_and(|id| app.mini_apps.get(id).is_none()) {
         return Err(ApiError::not_found("app"));
     }
-    let thread = match &new.folder {
-        Some(folder) => app.threads.create_in(&person.id, new.agent, folder).await?,
-        None => app.threads.create(&person.id, new.agent).await?,
-    };
+    let thread = app.threads.create_with(&person.id, new).await?;
     Ok(Json(thread.snapshot(None, PAGE_MESSAGES).await?))
 }
 
@@ -138,7 +139,8 @@ pub(super) async fn send(
     Path(id): Path<String>,
     Body(message): Body<NewMessage>,
 ) -> Result<(StatusCode, Json<MessageAccepted>)> {
-    let message_id = app.threads.open(&person.id, &id).await?.send(message.text, message.client_id).await?;
+    let thread = app.threads.open(&person.id, &id).await?;
+    let message_id = thread.send_quoting(message.quotes.unwrap_or_default(), message.text, message.client_id).await?;
     Ok((StatusCode::ACCEPTED, Json(MessageAccepted { message_id })))
 }
 

@@ -1,4 +1,4 @@
-//! The few API calls that `sidelight run` makes.
+//! The few API calls that commands make of a running server.
 
 use anyhow::{Context, Result, anyhow};
 use eventsource_stream::Eventsource;
@@ -10,7 +10,7 @@ use sidelight_protocol::{ErrorBody, Event, Seq};
 
 use crate::data_dir::Running;
 
-pub(super) struct Client {
+pub(crate) struct Client {
     http: reqwest::Client,
     server: Running,
 }

@@ -13,10 +13,8 @@ use serde_json::{Value, json};
 use sidelight_protocol::{Ask, EndReason, Message, MessageAccepted, Thread};
 use sidelight_store::StoreError;
 
-use self::{
-    client::Client,
-    printer::{Printer, printable},
-};
+use self::printer::Printer;
+pub(crate) use self::{client::Client, printer::printable};
 use crate::{
     Extensions, Server, ServerOptions,
     cli::stop_signal,

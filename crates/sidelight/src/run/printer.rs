@@ -17,7 +17,7 @@ pub(super) struct Printer {
 }
 
 /// Without the control characters through which a model's text could command the terminal.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.chars().filter(|c| !c.is_control() || matches!(c, '\n' | '\t')).collect()
 }
 

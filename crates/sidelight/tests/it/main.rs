@@ -15,6 +15,7 @@ mod examples;
 mod long_calls;
 mod mcp;
 mod mcp_endpoint;
+mod mini_apps;
 mod model_streams;
 mod rich_parts;
 mod socket;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use sidelight_gateway::{BUILT_IN_SOURCE, Need, NoResult, SourceSet, ToolDefinition, ToolSource};
 use sidelight_protocol::{AppOutcome, Limits, TabReply, TabRequest, ToolResult};
 use sidelight_store::Store;
-use sidelight_threads::{Call, Offer, Relay, RelayError, Result, Scope, ThreadError};
+use sidelight_threads::{Call, Offer, OfferKind, Relay, RelayError, Result, Scope, ThreadError};
 
 const PREFIX: &str = "app.";
 const MOST_TOOLS: usize = 50;
@@ -49,7 +49,8 @@ impl OfferedTools {
             bytes <= self.limits.view_bytes
                 && ToolDefinition::from_mcp(tool).and_then(|tool| tool.check_schema()).is_ok()
         });
-        Ok(Offer { thread_id, view_id, source: app.source, source_name: app.source_name, pinned, tools })
+        let kind = if pinned { OfferKind::Pinned } else { OfferKind::Inline };
+        Ok(Offer { thread_id, view_id, source: app.source, source_name: app.source_name, kind, tools })
     }
 }
 
@@ -59,9 +60,9 @@ impl SourceSet for OfferedTools {
         let Some(thread_id) = &scope.thread_id else { return Vec::new() };
         let mut offers = self.relay.offers(&scope.owner, thread_id);
         // A pinned app stays in front of the person, so it answers for its server's other frames.
-        offers.sort_by_key(|offer| !offer.pinned);
+        offers.sort_by_key(|offer| offer.kind != OfferKind::Pinned);
         let mut seen = HashSet::new();
-        offers.retain(|offer| seen.insert(offer.view_id.clone()));
+        offers.retain(|offer| offer.kind != OfferKind::MiniApp && seen.insert(offer.view_id.clone()));
         offers.into_iter().map(|offer| Arc::new(Lender { relay: self.relay.clone(), offer }) as _).collect()
     }
 
@@ -93,7 +94,7 @@ impl ToolSource for Lender {
         let lent = |offered: ToolDefinition| {
             let name = format!("{PREFIX}{}", offered.name);
             let mut tool = ToolDefinition::new(name, offered.title, offered.description, offered.input_schema);
-            (tool.read_only, tool.listed) = (offered.read_only, self.offer.pinned);
+            (tool.read_only, tool.listed) = (offered.read_only, self.offer.kind == OfferKind::Pinned);
             tool
         };
         self.offer.tools.iter().filter_map(|tool| ToolDefinition::from_mcp(tool).ok()).map(lent).collect()

@@ -74,7 +74,7 @@ impl App {
         self
     }
 
-    /// Replaces the whole file. It counts from the next start.
+    /// Replaces the whole file. All but its apps count from the next start.
     pub fn configure(&self, text: &str) {
         std::fs::write(self.config_file(), text.replace("{model}", &self.model.url())).unwrap();
     }
@@ -140,12 +140,16 @@ impl App {
 
     /// The binary, with this app's files and variables and no others.
     pub fn command(&self, subcommand: &str) -> Command {
+        self.command_of(&[subcommand])
+    }
+
+    pub fn command_of(&self, words: &[&str]) -> Command {
         let mut command = Command::new(&self.program);
         command.env_clear().env("HOME", self.home.path()).envs(self.variables.clone()).current_dir(self.home.path());
-        command.arg(subcommand).arg("--config").arg(self.config_file()).arg("--data-dir").arg(self.data_dir());
+        command.args(words).arg("--config").arg(self.config_file()).arg("--data-dir").arg(self.data_dir());
         command.args(self.database_url.iter().flat_map(|url| ["--database-url", url]));
         command.stdin(Stdio::null()).kill_on_drop(true);
-        if subcommand == "serve" {
+        if words == ["serve"] {
             command.args(["--listen", "127.0.0.1:0", "--no-open"]);
         }
         command

@@ -1,0 +1,133 @@
+//! Why an app will not frame or connect. A page cannot see that from outside a frame, so the server fetches the app.
+
+use std::time::Duration;
+
+use reqwest::{
+    Method, Request, StatusCode,
+    header::{ACCEPT, HeaderMap, HeaderValue},
+};
+use sidelight_outbound::{Error, Reach};
+use sidelight_protocol::{AppCheck, AppFinding};
+use sidelight_threads::clip;
+use tokio::time::timeout;
+use url::{Host, Url};
+
+use super::{AppEntry, framing};
+
+const DEADLINE: Duration = Duration::from_secs(6);
+const BYTES_READ: usize = 1024 * 1024;
+
+/// As a browser with no cookies gets it.
+struct Page {
+    url: Url,
+    status: StatusCode,
+    headers: HeaderMap,
+    /// In lower case.
+    body: String,
+}
+
+/// `chat` is the address of the chat's first page.
+pub async fn check_app(app: &AppEntry, chat: &Url) -> AppCheck {
+    let Some(url) = &app.url else { return AppCheck { findings: Vec::new() } };
+    let findings = if chat.scheme() == "https" && !is_secure(url) {
+        let message =
+            "The chat is on https and the app is on http, and browsers refuse such a frame. Serve the app over https.";
+        vec![finding("mixed_content", message.into(), true)]
+    } else {
+        match timeout(DEADLINE, fetch_app(url, &app.origin)).await.unwrap_or(Err(Error::TimedOut)) {
+            Ok(page) => judge(&page, url, chat),
+            Err(error) => vec![unfetched(&error, url)],
+        }
+    };
+    AppCheck { findings }
+}
+
+fn finding(code: &str, message: String, blocking: bool) -> AppFinding {
+    AppFinding { code: code.into(), message, blocking }
+}
+
+fn is_secure(url: &Url) -> bool {
+    url.scheme() == "https"
+        || match url.host() {
+            Some(Host::Domain(name)) => name.ends_with(".localhost"),
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            _ => false,
+        }
+}
+
+async fn fetch_app(url: &Url, origin: &str) -> Result<Page, Error> {
+    match (fetch(url.clone()).await, Url::parse(origin)) {
+        (Err(Error::Redirected(to)), Ok(home)) if to == origin => fetch(home).await,
+        (page, _) => page,
+    }
+}
+
+async fn fetch(url: Url) -> Result<Page, Error> {
+    let mut request = Request::new(Method::GET, url);
+    request.headers_mut().insert(ACCEPT, HeaderValue::from_static("text/html,*/*"));
+    let response = sidelight_outbound::send(Reach::Anywhere, request).await?;
+    let (url, status, headers) = (response.url().clone(), response.status(), response.headers().clone());
+    let body = sidelight_outbound::read_up_to(response, BYTES_READ).await?;
+    Ok(Page { url, status, headers, body: String::from_utf8_lossy(&body).to_lowercase() })
+}
+
+fn unfetched(error: &Error, url: &Url) -> AppFinding {
+    let Error::Redirected(origin) = error else {
+        let origin = url.origin().ascii_serialization();
+        return finding("unreachable", format!("Sidelight's server cannot reach {origin}: {error}."), false);
+    };
+    let message = format!(
+        "The app sends a visitor with no cookies on to {origin}, which the frame may not load. If that is its sign-in, \
+         sign in to the app in a tab first. If the app lives there, set origin to it."
+    );
+    finding("other_origin", message, false)
+}
+
+fn judge(page: &Page, url: &Url, chat: &Url) -> Vec<AppFinding> {
+    let chat_origin = chat.origin().ascii_serialization();
+    let has_moved_to = |word: &&str| page.url.path() != url.path() && page.url.path().to_lowercase().contains(word);
+    let wants_sign_in = matches!(page.status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN)
+        || ["login", "log-in", "signin", "sign-in", "sign_in", "auth"].iter().any(has_moved_to)
+        || page.body.replace(['"', '\''], "").contains("type=password");
+    let mut findings = Vec::new();
+    if let Some(header) = framing::refusal(&page.headers, &page.url, chat) {
+        let what = if wants_sign_in { "The app's sign-in page" } else { "The app" };
+        let message = format!(
+            "{what} forbids framing, with its {header} header. It must send \
+             \"Content-Security-Policy: frame-ancestors {chat_origin}\"."
+        );
+        findings.push(finding("forbids_framing", message, page.status.is_success() && !wants_sign_in));
+    }
+    let cookie =
+        framing::first_party_cookie(&page.headers).map(|name| format!("sets the cookie \"{}\"", clip(&name, 100)));
+    if !framing::is_same_site(&page.url, chat)
+        && let Some(sign) = wants_sign_in.then(|| "asks visitors to sign in".to_owned()).or(cookie)
+    {
+        let message = format!(
+            "The app {sign}, and is on another site than the chat. Browsers keep ordinary cookies from such a frame, so a \
+             sign-in by cookie fails here. Put both on one site, or let the app use Sidelight's token, or cookies with \
+             \"SameSite=None; Secure; Partitioned\"."
+        );
+        findings.push(finding("cookie_sign_in", message, false));
+    }
+    if wants_sign_in {
+        return findings;
+    }
+    if !page.status.is_success() {
+        findings.push(finding("status", format!("The app answers with the status {}.", page.status), false));
+    } else if !page.body.contains("/sdk.js") {
+        let message = format!(
+            "The app's page does not load Sidelight's script. Unless the app bundles the SDK or speaks the protocol \
+             itself, add <script src=\"{chat}sdk.js\"></script> to it."
+        );
+        findings.push(finding("no_script", message, false));
+    } else if page.body.contains(&format!("{chat}sdk.js"))
+        && framing::blocks_scripts_from(&page.headers, &page.url, chat)
+    {
+        let message = format!(
+            "The app's Content-Security-Policy blocks Sidelight's script. Add {chat_origin} to its script-src."
+        );
+        findings.push(finding("script_blocked", message, false));
+    }
+    findings
+}
