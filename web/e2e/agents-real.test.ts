@@ -52,7 +52,9 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))("%s", (_, age
   /** Has the agent ask to run a command, and presses its option of that kind. Returns the message. */
   async function answerPermission(command: string, kind: PermissionKind) {
     const call = { name: agent.shell.name, arguments: agent.shell.arguments(command) };
-    const message = await chat.say([{ text: "Running it" }, { call }], [{ text: "That is settled" }]);
+    // Some agents end the turn at a refusal, and a reply that is left over would go to the next one.
+    const after = kind === "allowOnce" ? [[{ text: "That is settled" }]] : [];
+    const message = await chat.say([{ text: "Running it" }, { call }], ...after);
     const asks = await chat.asks();
     expect(asks).toMatchObject([{ kind: "permission", category: "execute" }]);
     const options = asks.flatMap((ask) => (ask.kind === "permission" ? ask.options : []));
@@ -101,7 +103,6 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))("%s", (_, age
 
   test("does not run a command that is refused", async () => {
     const answer = await chat.answerTo(await answerPermission("touch refused.txt", "rejectOnce"));
-    // Some agents end the turn there, and others go back to the model.
     expect(outline(answer).slice(0, 2)).toEqual(["Running it", "execute: denied"]);
     expect(answer.ending?.error).toBeUndefined();
     expect(existsSync(join(folder, "refused.txt"))).toBe(false);

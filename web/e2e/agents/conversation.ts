@@ -5,6 +5,9 @@ import type { Ask, Message, Thread } from "../../client/src/generated/protocol.t
 import { send, type Stack, type Step } from "../support/index.ts";
 import type { RealAgent } from "./catalogue.ts";
 
+/** The wait may include the start of the agent, which takes some of them many seconds. */
+const PATIENCE = { timeout: 60_000 };
+
 /** One thread with a real agent, open in a page. */
 export class Conversation {
   private constructor(
@@ -61,7 +64,7 @@ export class Conversation {
 
   /** Waits until the thread has asks, and returns them. */
   async asks(): Promise<Ask[]> {
-    await expect.poll(() => this.thread()).toMatchObject({ status: "waiting" });
+    await expect.poll(() => this.thread(), PATIENCE).toMatchObject({ status: "waiting" });
     return (await this.thread()).asks;
   }
 
@@ -74,7 +77,7 @@ export class Conversation {
       );
       return asked < 0 ? undefined : messages[asked + 1];
     };
-    await expect.poll(answer).toMatchObject({ open: false });
+    await expect.poll(answer, PATIENCE).toMatchObject({ open: false });
     return (await answer()) as Message;
   }
 
