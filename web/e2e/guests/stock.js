@@ -70,6 +70,14 @@ export async function connect(hello) {
   document.body.dataset.connected = "";
 }
 
+/** An image that is still on its way holds `load` back. */
+export async function connectBeforeLoad(hello) {
+  const key = crypto.randomUUID();
+  document.body.append(Object.assign(document.createElement("img"), { src: `hold?${key}`, hidden: true }));
+  await connect(hello);
+  fetch(`release?${key}`);
+}
+
 Object.assign(guest.handlers, {
   "tools/list": () => ({ tools: app.tools.map((tool) => ({ ...tool, run: undefined })) }),
   "tools/call"(call) {

@@ -68,6 +68,7 @@ function watchUse(element: HTMLIFrameElement, onUse: () => void, signal: AbortSi
   const timer = setInterval(look, LOOK_EVERY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   addEventListener("focus", () => (hadFocus = false), { signal });
+  document.addEventListener("visibilitychange", look, { signal });
   // The frame is not yet the active element during `blur`.
   addEventListener("blur", () => setTimeout(look), { signal });
 }
