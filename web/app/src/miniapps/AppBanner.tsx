@@ -18,7 +18,7 @@ export function AppBanner({ appId, threadId }: { appId: string; threadId: string
           <p>This thread’s app, {name}, is no longer configured. You can carry on without it.</p>
         ) : (
           <>
-            <p>The agent can see and use {name} only while it is open.</p>
+            <p>This thread works with {name}.</p>
             <Link to={appPath(appId, threadId)} className="button button-secondary button-sm">
               Open beside the app
             </Link>

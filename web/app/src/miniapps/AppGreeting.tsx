@@ -31,7 +31,8 @@ const FOR_THE_SAMPLE: Suggestion[] = [
     icon: TrendingUp,
     title: "Try faster growth",
     detail: "Approve it, and watch the table change",
-    prompt: "Raise the plan’s growth by two percentage points, then read it again and tell me what changed.",
+    prompt:
+      "Raise the plan’s growth in new customers by four percentage points, then read it again and tell me what changed.",
   },
   {
     icon: Lightbulb,

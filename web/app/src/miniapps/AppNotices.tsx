@@ -13,7 +13,7 @@ import type { Diagnosis } from "./diagnosis";
 interface DiagnosisProps {
   app: MiniApp;
   diagnosis: Diagnosis;
-  onDismiss: () => void;
+  onDismiss: (code: string) => void;
 }
 
 /** Lies over the frame, which stays, so that an app that connects after all can take its place. */
@@ -22,7 +22,7 @@ export function Cover({ app, diagnosis, onRetry, onDismiss }: DiagnosisProps & {
     <div className="mini-actions">
       {!app.sample && <OpenInTab app={app} className="button-primary button-md" />}
       <Button onClick={onRetry}>Try again</Button>
-      <Button variant="ghost" onClick={onDismiss}>
+      <Button variant="ghost" onClick={() => onDismiss(diagnosis.code)}>
         Show it anyway
       </Button>
     </div>
@@ -44,7 +44,7 @@ export function DiagnosisNotice({ app, diagnosis, onDismiss }: DiagnosisProps): 
         <strong>{diagnosis.title}.</strong> {diagnosis.message}
       </span>
       <OpenInTab app={app} className="button-secondary button-sm" />
-      <IconButton label="Dismiss" icon={X} onClick={onDismiss} />
+      <IconButton label="Dismiss" icon={X} onClick={() => onDismiss(diagnosis.code)} />
     </div>
   );
 }

@@ -10,8 +10,9 @@ import { Loading } from "../ui/Placeholder";
 import { useStore } from "../ui/useStore";
 import { AppIcon } from "./AppIcon";
 import { Cover, DiagnosisNotice, GuestNotices } from "./AppNotices";
-import { diagnose, NO_EVIDENCE } from "./diagnosis";
+import { NO_EVIDENCE } from "./diagnosis";
 import { OpenApp } from "./OpenApp";
+import { useDiagnoses } from "./useDiagnoses";
 
 const unopened = new Store(NO_EVIDENCE);
 
@@ -32,7 +33,6 @@ export function AppPane({ app, threadId, draftId, onOpenChat, chatButton }: AppP
   const container = useRef<HTMLDivElement>(null);
   const [opened, setOpened] = useState<OpenApp>();
   const [wantsToPoint, setWantsToPoint] = useState(false);
-  const [dismissed, setDismissed] = useState<string[]>([]);
   const evidence = useStore(opened?.evidence ?? unopened);
 
   const openChat = useEffectEvent(onOpenChat);
@@ -53,12 +53,11 @@ export function AppPane({ app, threadId, draftId, onOpenChat, chatButton }: AppP
   const connected = evidence.phase === "ready";
   if (wantsToPoint && !connected) setWantsToPoint(false);
 
-  const found = diagnose(app.name, evidence);
-  const diagnosis = found && !dismissed.includes(found.code) ? found : undefined;
-  const dismiss = (): void => diagnosis && setDismissed([...dismissed, diagnosis.code]);
+  const { diagnoses, dismiss, forgetDismissals } = useDiagnoses(app, evidence);
+  const cover = diagnoses.find(({ covers }) => covers);
 
   function reload(): void {
-    setDismissed([]);
+    forgetDismissals();
     opened?.reload();
   }
 
@@ -96,7 +95,7 @@ export function AppPane({ app, threadId, draftId, onOpenChat, chatButton }: AppP
       <PageHeader title={app.name} icon={<AppIcon app={app} />} actions={actions} />
       <div className="mini-stage" data-phase={evidence.phase}>
         {!evidence.loaded && evidence.phase === "connecting" && <Loading>{`Opening ${app.name}…`}</Loading>}
-        <div className="mini-frame" ref={container} inert={diagnosis?.covers} />
+        <div className="mini-frame" ref={container} inert={cover !== undefined} />
         {opened && (
           <PointAndAsk
             pointable={opened.host.pointable}
@@ -107,10 +106,11 @@ export function AppPane({ app, threadId, draftId, onOpenChat, chatButton }: AppP
             onAttached={() => onOpenChat()}
           />
         )}
-        {diagnosis?.covers && <Cover app={app} diagnosis={diagnosis} onRetry={reload} onDismiss={dismiss} />}
+        {cover && <Cover app={app} diagnosis={cover} onRetry={reload} onDismiss={dismiss} />}
         {!wantsToPoint && chatButton}
       </div>
-      {diagnosis && !diagnosis.covers && <DiagnosisNotice app={app} diagnosis={diagnosis} onDismiss={dismiss} />}
+      {!cover &&
+        diagnoses.map((each) => <DiagnosisNotice key={each.code} app={app} diagnosis={each} onDismiss={dismiss} />)}
       {opened && <GuestNotices name={app.name} host={opened.host} />}
     </>
   );

@@ -87,7 +87,7 @@ function Unlisted({ appId, list, hasThread }: { appId: string; list: MiniAppList
     const title = refusal ? "This app’s entry was refused" : "The configuration could not be read";
     return (
       <Placeholder icon={TriangleAlert} title={title} action={action}>
-        {cause.message} <span className="mini-aside">This page updates when the file is saved.</span>
+        Mend the configuration file, and this page will follow. <code>{cause.message}</code>
       </Placeholder>
     );
   }

@@ -19,7 +19,7 @@ const everyCase: Evidence[] = Array.from({ length: 2 ** FINDINGS.length }, (_, m
 );
 
 it("covers only an app that has never connected, and only for a blocking finding", () => {
-  const covered = everyCase.filter((evidence) => diagnose("Shop", evidence)?.covers);
+  const covered = everyCase.filter((evidence) => diagnose("Shop", evidence).some(({ covers }) => covers));
   expect(covered.length).toBeGreaterThan(0);
   for (const { hasConnected, findings } of covered) {
     expect(hasConnected).toBe(false);
@@ -29,16 +29,18 @@ it("covers only an app that has never connected, and only for a blocking finding
 
 it("always has something to say once the handshake is overdue", () => {
   for (const evidence of everyCase.filter(({ phase }) => phase === "unreachable"))
-    expect(diagnose("Shop", evidence)?.title).toMatch(/^Shop [a-z ]+$/);
+    expect(diagnose("Shop", evidence).at(-1)?.title).toMatch(/^Shop [a-z ]+$/);
 });
 
 it("says nothing of a connected app, but that it signs in by cookie", () => {
-  const codes = everyCase.filter(({ phase }) => phase === "ready").map((evidence) => diagnose("Shop", evidence)?.code);
-  expect(new Set(codes)).toEqual(new Set([undefined, "cookie_sign_in"]));
+  const codes = everyCase
+    .filter(({ phase }) => phase === "ready")
+    .flatMap((evidence) => diagnose("Shop", evidence).map(({ code }) => code));
+  expect(new Set(codes)).toEqual(new Set(["cookie_sign_in"]));
 });
 
 it("gives an app with no script tag until the deadline, as its SDK may be bundled", () => {
   const evidence = { findings: FINDINGS.slice(0, 1), loaded: true, hasConnected: false };
-  expect(diagnose("Shop", { ...evidence, phase: "connecting" })).toBeUndefined();
-  expect(diagnose("Shop", { ...evidence, phase: "unreachable" })).toMatchObject({ code: "no_script", covers: false });
+  expect(diagnose("Shop", { ...evidence, phase: "connecting" })).toEqual([]);
+  expect(diagnose("Shop", { ...evidence, phase: "unreachable" })).toMatchObject([{ code: "no_script", covers: false }]);
 });

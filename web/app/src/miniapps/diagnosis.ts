@@ -21,43 +21,51 @@ export interface Diagnosis {
   covers: boolean;
 }
 
+export const COOKIE_SIGN_IN = "cookie_sign_in";
+
 const TITLES = new Map([
   ["unreachable", "cannot be reached"],
   ["status", "answered with an error"],
   ["forbids_framing", "does not allow framing"],
   ["mixed_content", "is not served over HTTPS"],
   ["other_origin", "redirects to another site"],
-  ["cookie_sign_in", "signs in by cookie"],
+  [COOKIE_SIGN_IN, "seems to sign in by cookie"],
   ["no_script", "has not connected"],
+  ["script_blocked", "cannot connect"],
+  ["no_handshake", "has not connected"],
+  ["slow", "has not finished loading"],
   ["no_sandbox", "needs a host name of its own"],
 ]);
 
-/** The one thing most worth saying about an app that may not be working. */
-export function diagnose(name: string, { findings, phase, loaded, hasConnected }: Evidence): Diagnosis | undefined {
-  const describe = ({ code, message }: AppFinding, covers: boolean): Diagnosis => {
-    return { code, title: `${name} ${TITLES.get(code) ?? "may not work here"}`, message, covers };
-  };
-  const cookie = findings.find(({ code }) => code === "cookie_sign_in");
-  const gaveUp = phase === "unreachable";
+const NO_HANDSHAKE: AppFinding = {
+  code: "no_handshake",
+  message: "You can use it, but the agent cannot see or operate it.",
+  blocking: false,
+};
+const SLOW: AppFinding = { code: "slow", message: "It may be slow, or down.", blocking: false };
 
+/** What to say now about an app that may not be working. A diagnosis that covers it comes alone. */
+export function diagnose(name: string, evidence: Evidence): Diagnosis[] {
+  return worthSaying(evidence).map(({ code, message, blocking }) => ({
+    code,
+    title: `${name} ${TITLES.get(code) ?? "may not work here"}`,
+    message,
+    covers: blocking && !evidence.hasConnected,
+  }));
+}
+
+function worthSaying({ findings, phase, loaded, hasConnected }: Evidence): AppFinding[] {
+  const overdue = phase === "unreachable";
   // A sign-in page can shake hands too, and still be a dead end.
-  if (phase === "ready" || (hasConnected && !gaveUp)) return cookie && describe(cookie, false);
+  const lasting = findings.filter(({ code }) => code === COOKIE_SIGN_IN);
+  // It has gone to another of its pages, which the server has not seen.
+  if (hasConnected) return overdue ? [...lasting, NO_HANDSHAKE] : lasting;
   // Until then the app may yet prove the server wrong.
-  if (!loaded && !gaveUp) return undefined;
+  if (!loaded && !overdue) return [];
 
-  const blocking = findings.find((finding) => finding.blocking);
-  if (blocking && !hasConnected) return describe(blocking, true);
+  const blocker = findings.find(({ blocking }) => blocking);
+  if (blocker) return [blocker];
   // A bundled SDK looks like none, so that finding waits for the handshake's deadline.
-  const likeliest = cookie ?? findings.find(({ code }) => gaveUp || code !== "no_script");
-  if (likeliest) return describe(likeliest, false);
-  if (!gaveUp) return undefined;
-
-  return loaded
-    ? {
-        code: "no_handshake",
-        title: `${name} has not connected`,
-        message: "You can use it, but the agent cannot see or operate it.",
-        covers: false,
-      }
-    : { code: "slow", title: `${name} has not finished loading`, message: "It may be slow or down.", covers: false };
+  if (!overdue) return findings.filter(({ code }) => code !== "no_script");
+  return findings.length > 0 ? findings : [loaded ? NO_HANDSHAKE : SLOW];
 }

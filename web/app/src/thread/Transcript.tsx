@@ -46,9 +46,9 @@ export function Transcript({ live, thread, outgoing }: TranscriptProps): ReactNo
             />
           ))}
           {thread?.retry && <RetryNotice retry={thread.retry} />}
-          {outgoing.map(({ clientId, text }) => (
+          {outgoing.map(({ clientId, text, quotes }) => (
             <div key={clientId} className="message message-user message-sending">
-              <UserText text={text} />
+              <UserText text={text} quotes={quotes} />
               <div className="message-footer" />
             </div>
           ))}
