@@ -267,6 +267,7 @@ describe("beside its chat", () => {
       .click();
     await chatIn(page).getByText("All done").waitFor();
     expect(await stack.model.lastToolResult()).toContain("Posted");
+    expect(await chatIn(page).locator(".tool-source").innerText()).toBe("Ledger");
 
     await button(page, "New chat").click();
     await button(page, "Close the chat").click();

@@ -1,6 +1,7 @@
 import { SourceList, type ToolInfo, type ToolList } from "@sidelight/client";
 import { useMemo } from "react";
 import { api } from "../api";
+import { apps, findApp } from "../miniapps/apps";
 import { connection } from "../session/connection";
 import type { Load } from "../ui/useLoad";
 import { useSourceList } from "../ui/useSourceList";
@@ -20,9 +21,10 @@ export function useTools(threadId?: string): Load<ToolList> {
   return useSourceList(useMemo(() => (threadId === undefined ? catalogue : toolsOf(threadId)), [threadId]));
 }
 
-/** Undefined for a source that has no tools now. */
+/** Undefined for a source that has no tools now, unless it is a mini app. */
 export function useSourceName(id: string | undefined): string | undefined {
-  return useSelected(catalogue, ({ value }) => value?.tools.find((tool) => tool.source === id)?.sourceName);
+  const appName = useSelected(apps, ({ value }) => findApp(value, id)?.name);
+  return useSelected(catalogue, ({ value }) => value?.tools.find((tool) => tool.source === id)?.sourceName) ?? appName;
 }
 
 export interface ToolGroup {

@@ -149,9 +149,11 @@ export class AppSurface extends ViewSurface {
   }
 
   #moveTo(mode: DisplayMode, isAsked: boolean): DisplayMode {
+    // In a shut chat it would take the whole page and show nothing.
+    const isHidden = getComputedStyle(this.place).visibility === "hidden";
     const isInTheWay =
       mode === "fullscreen"
-        ? draftOf(this.threadId).get().text !== ""
+        ? isHidden || draftOf(this.threadId).get().text !== ""
         : mode === "pip" && [...apps].some((app) => app.shown.pinned);
     return isInTheWay && !isAsked ? this.shown.displayMode : this.card.moveTo(mode);
   }
