@@ -1,8 +1,13 @@
-// Calls a mini app's tool in Chromium, one call after another, on the release binary. The argument is the number of calls.
+// Calls a mini app's tool in Chromium, on the release binary. The argument is the number of calls of each kind.
 //
-// Each is a hand call with no model, timed by the caller: from sending `POST /api/threads/{id}/calls` until the event with
-// the app's result arrives. So it includes HTTP, starting a turn, the gateway's checks, every commit to SQLite, the
-// socket, the page drawing the call, and `postMessage` to a frame in another process and back.
+// "Recorded" is a call's stored end less its stored start, which are whole milliseconds: from the gateway to the app and
+// back. It includes the commit that marks the call as running, the socket, `postMessage` to a frame in another process,
+// the way back, and whatever the page draws meanwhile.
+//
+// - The scripted model makes its calls in turns of 50. It ends each answer 100 ms after it began, so the page has drawn
+//   the call's row by then, as it has with a real model.
+// - A hand call has a turn of its own, whose start the page is drawing as the request arrives. "Whole" is timed by the
+//   caller, from `POST /api/threads/{id}/calls` to the event with the result, so it adds HTTP and every other commit.
 
 import { once } from "node:events";
 import { Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
@@ -11,18 +16,24 @@ import { setTimeout as pause } from "node:timers/promises";
 import { connectedGuest, serveGuests } from "./guests/index.ts";
 import { scriptedConfig, Stack } from "./support/index.ts";
 
-const CALLS = Number(process.argv[2] ?? 300);
+const CALLS = Number(process.argv[2] ?? 200);
 const WARM_UP_CALLS = 20;
-/** So that a call does not queue behind the drawing of the last one. */
-const GAP_MS = 50;
+const CALLS_PER_TURN = 50;
+const GAP_MS = 100;
+const CALL = { name: "stock_count", arguments: {} };
 
 interface ThreadEvent {
   type: string;
-  part?: { kind: string; result?: unknown };
+  part?: { kind: string; result?: unknown; startedAt: number; endedAt: number };
 }
 
 function percentile(values: number[], share: number): number {
   return Number(Float64Array.from(values).sort()[Math.ceil(share * values.length) - 1]?.toFixed(1));
+}
+
+function summary(times: number[]): Record<string, number> {
+  const measured = times.slice(WARM_UP_CALLS);
+  return { calls: measured.length, "median, ms": percentile(measured, 0.5), "p99, ms": percentile(measured, 0.99) };
 }
 
 const guests = await serveGuests();
@@ -38,7 +49,8 @@ try {
   const start = (method: string, path: string): ClientRequest =>
     request(`${server.url}/api/threads/${id}/${path}`, { method, headers, agent });
   const [stream] = (await once(start("GET", "events").end(), "response")) as [IncomingMessage];
-  const lines = createInterface(stream)[Symbol.asyncIterator]();
+  const reader = createInterface(stream);
+  const lines = reader[Symbol.asyncIterator]();
 
   async function next(wanted: (event: ThreadEvent) => boolean): Promise<ThreadEvent> {
     for (;;) {
@@ -49,28 +61,45 @@ try {
     }
   }
 
-  async function call(): Promise<number> {
-    const began = performance.now();
-    const sent = start("POST", "calls").end(JSON.stringify({ name: "stock_count", arguments: {} }));
-    const accepted = (once(sent, "response") as Promise<[IncomingMessage]>).then(([response]) => {
-      if (response.resume().statusCode !== 202) throw new Error(`The call was refused with ${response.statusCode}.`);
-    });
-    const answered = next(({ part }) => part?.result !== undefined).then((event) => ({ event, at: performance.now() }));
-    const [{ event, at }] = await Promise.all([answered, accepted]);
-    if (!JSON.stringify(event).includes("There are 40 bolts"))
-      throw new Error(`Wrong result: ${JSON.stringify(event)}`);
-    await next(({ type }) => type === "turn.ended");
-    return at - began;
+  async function nextResult(): Promise<number> {
+    const { part } = await next(({ part }) => part?.result !== undefined);
+    if (!JSON.stringify(part).includes("There are 40 bolts")) throw new Error(`Wrong result: ${JSON.stringify(part)}`);
+    return Number(part?.endedAt) - Number(part?.startedAt);
   }
 
-  const times: number[] = [];
-  for (let count = 0; count < WARM_UP_CALLS + CALLS; count++) {
-    await pause(count === 0 ? 1000 : GAP_MS);
-    times.push(await call());
+  const byModel: number[] = [];
+  while (byModel.length < WARM_UP_CALLS + CALLS) {
+    const count = Math.min(CALLS_PER_TURN, WARM_UP_CALLS + CALLS - byModel.length);
+    const gates = Array.from({ length: count }, (_, index) => `call-${byModel.length + index}`);
+    await stack.model.reply(...gates.map((gate) => [{ call: CALL }, { gate }]), [{ text: "Done" }]);
+    await server.api("POST", `/api/threads/${id}/messages`, { text: "Count" });
+    for (const gate of gates) {
+      await next(({ part }) => part?.kind === "tool");
+      await pause(GAP_MS);
+      const [recorded] = await Promise.all([nextResult(), stack.model.release(gate)]);
+      byModel.push(recorded);
+    }
+    await next(({ type }) => type === "turn.ended");
   }
-  const measured = times.slice(WARM_UP_CALLS);
-  console.table([{ calls: CALLS, "median, ms": percentile(measured, 0.5), "p99, ms": percentile(measured, 0.99) }]);
-  lines.return?.();
+
+  const byHand: number[] = [];
+  const whole: number[] = [];
+  while (byHand.length < WARM_UP_CALLS + CALLS) {
+    await pause(GAP_MS);
+    const began = performance.now();
+    const [response] = (await once(start("POST", "calls").end(JSON.stringify(CALL)), "response")) as [IncomingMessage];
+    if (response.resume().statusCode !== 202) throw new Error(`The call was refused with ${response.statusCode}.`);
+    byHand.push(await nextResult());
+    whole.push(performance.now() - began);
+    await next(({ type }) => type === "turn.ended");
+  }
+
+  console.table({
+    "By the model, recorded": summary(byModel),
+    "By hand, recorded": summary(byHand),
+    "By hand, whole": summary(whole),
+  });
+  reader.close();
 } finally {
   agent.destroy();
   await Promise.all([stack.stop(), guests.stop()]);
