@@ -130,7 +130,10 @@ async fn a_sub_path_works_whether_or_not_the_proxy_removes_it() {
         let page = app.request(Method::GET, &format!("{prefix}/threads/any")).header("host", "example.com");
         let page = page.send().await.unwrap();
         let policy = page.headers()["content-security-policy"].to_str().unwrap();
-        assert!(policy.contains("frame-src 'self' https://*.frames.example.net;"), "{policy}");
+        assert!(
+            policy.contains("frame-src 'self' https://*.frames.example.net https://sample.frames.example.net;"),
+            "{policy}"
+        );
         assert!(page.text().await.unwrap().contains("<base href=\"/chat/\""));
         let session = app.get(&format!("{prefix}/api/session")).await;
         assert_eq!(session["frameProbeUrl"], "https://probe.frames.example.net/chat/frames/probe");

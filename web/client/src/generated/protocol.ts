@@ -46,11 +46,24 @@ export type Allowance = { tool: string, createdAt: number, };
 export type AllowanceList = { allowances: Array<Allowance>, };
 
 /**
+ * What the server learns by fetching an app.
+ */
+export type AppCheck = { findings: Array<AppFinding>, };
+
+/**
  * CSP sources.
  */
 export type AppCsp = { connectDomains: Array<string>, resourceDomains: Array<string>, frameDomains: Array<string>, baseUriDomains: Array<string>, };
 
 export type AppDialect = "mcp" | "openai";
+
+export type AppFinding = { code: string, message: string, 
+/**
+ * True if no browser can show the app in a frame. Other findings may not apply to a signed-in browser.
+ */
+blocking: boolean, };
+
+export type AppIcon = "app-window" | "bar-chart" | "file-search" | "line-chart" | "route" | "stethoscope" | "table";
 
 /**
  * What a host needs to start an app.
@@ -102,6 +115,15 @@ tool: string, uri: string, prefersBorder?: boolean,
  * Why its HTML could not be had. Such a view has no frame.
  */
 failure?: string, };
+
+/**
+ * A JWT that tells one app who the person is.
+ */
+export type AppToken = { token: string, 
+/**
+ * ISO 8601.
+ */
+expiresAt: string, };
 
 export type Approval = { 
 /**
@@ -281,7 +303,7 @@ values: Array<number | null>, };
 
 export type ChartUnit = { prefix: string, suffix: string, };
 
-export type ClientFrame = { "type": "miniAppOffer", threadId: string, surfaceId: string, tools: Array<JsonValue>, } | { "type": "miniAppClosed", threadId: string, surfaceId: string, } | { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "ping" };
+export type ClientFrame = { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "miniAppOffer", threadId: string, surfaceId: string, tools: Array<JsonValue>, } | { "type": "miniAppClosed", threadId: string, surfaceId: string, } | { "type": "ping" };
 
 export type CodePart = { code: string, language?: string, path?: string, };
 
@@ -465,7 +487,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * Set in the configuration file's `[limits]`, under the same names in snake_case.
  */
-export type Limits = { appCallSeconds: number, appTokenSeconds: number, messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, appCallSeconds: number, appTokenSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
 
 export type LinkPart = { 
 /**
@@ -556,6 +578,35 @@ ending?: Ending, };
 
 export type MessageAccepted = { messageId: string, };
 
+/**
+ * A web app at its own address, which opens beside the chat.
+ */
+export type MiniApp = { id: string, name: string, description: string, icon: AppIcon, url: string, 
+/**
+ * The only origin whose messages count.
+ */
+origin: string, 
+/**
+ * Whether it may have tokens.
+ */
+auth: boolean, 
+/**
+ * True for the app that is built in.
+ */
+sample: boolean, 
+/**
+ * Why it cannot be opened from this address.
+ */
+unavailable?: string, };
+
+export type MiniAppList = { apps: Array<MiniApp>, problems: Array<MiniAppProblem>, };
+
+export type MiniAppProblem = { 
+/**
+ * The entry that was refused. Absent if the file cannot be read, and the last good entries stand.
+ */
+id?: string, message: string, };
+
 export type MintedMcpToken = { 
 /**
  * Shown only this once.
@@ -605,7 +656,11 @@ export type NewMcpToken = {
  */
 name: string, };
 
-export type NewMessage = { quotes?: Array<Quote>, text: string, 
+export type NewMessage = { 
+/**
+ * It may be empty if there are quotes.
+ */
+text: string, quotes?: Array<Quote>, 
 /**
  * Repeat it to retry safely: the message is sent once.
  */
@@ -636,7 +691,7 @@ category: string,
  */
 content: Array<RichPart>, };
 
-export type Part = { "kind": "quote" } & Quote | { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, } | { "kind": "rich" } & Block | { "kind": "plan", entries: Array<PlanEntry>, };
+export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, } | { "kind": "rich" } & Block | { "kind": "quote" } & Quote | { "kind": "plan", entries: Array<PlanEntry>, };
 
 /**
  * An agent asks before it uses a tool of its own. The agent writes all of it but `requester`.
@@ -704,6 +759,15 @@ text: string, };
 export type Question = { "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion | { "kind": "permission" } & Permission | { "kind": "confirm" } & Dialog | { "kind": "select" } & Dialog | { "kind": "input" } & Dialog | { "kind": "editor" } & Dialog;
 
 /**
+ * Something that the person picked on a surface. The page wrote it.
+ */
+export type Quote = { 
+/**
+ * The surface's name.
+ */
+source: string, label: string, text: string, data?: JsonValue, };
+
+/**
  * It has `text`, or `blob` in base64.
  */
 export type ResourceContents = { uri: string, mimeType?: string, text?: string, blob?: string, };
@@ -730,7 +794,7 @@ export type RichPart = { "kind": "text", text: string, } | { "kind": "code" } & 
 
 export type Role = "user" | "assistant";
 
-export type ServerFrame = { "type": "miniAppSkipped", surfaceId: string, reasons: Array<string>, } | { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "switchesChanged", threadId: string, } | { "type": "agentChanged", threadId: string, } | { "type": "dialogs", threadId: string, asks: Array<Ask>, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
+export type ServerFrame = { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "switchesChanged", threadId: string, } | { "type": "agentChanged", threadId: string, } | { "type": "dialogs", threadId: string, asks: Array<Ask>, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "miniAppSkipped", surfaceId: string, reasons: Array<string>, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
 
 /**
  * What a client needs before it draws anything.
@@ -781,7 +845,7 @@ export type SourceChange = "state" | "tools" | "resources" | "prompts";
 /**
  * What a surface shows now. The page writes all of it, so none of it is trusted.
  */
-export type SurfaceReport = { data?: JsonValue, selection?: JsonValue, viewId: string, 
+export type SurfaceReport = { viewId: string, 
 /**
  * False if the page did not answer, so that `digest` may be out of date.
  */
@@ -793,7 +857,15 @@ digest: string,
 /**
  * Script errors and blocked requests, oldest first.
  */
-errors: Array<string>, };
+errors: Array<string>, 
+/**
+ * What the person has selected in it.
+ */
+selection?: JsonValue, 
+/**
+ * A mini app's state.
+ */
+data?: JsonValue, };
 
 /**
  * What a person has chosen for one thread. In a change, null removes a choice.
@@ -817,7 +889,7 @@ export type TabReply = { "kind": "surfaces", reports: Array<SurfaceReport>, } | 
 /**
  * What the server asks of a tab through the relay.
  */
-export type TabRequest = { "kind": "awaitApp" } | { "kind": "awaitView", viewId: string, } | { "kind": "readSurfaces" } | { "kind": "callTool", viewId: string, name: string, arguments: { [key in string]: JsonValue }, };
+export type TabRequest = { "kind": "awaitView", viewId: string, } | { "kind": "readSurfaces" } | { "kind": "awaitApp" } | { "kind": "callTool", viewId: string, name: string, arguments: { [key in string]: JsonValue }, };
 
 export type TablePart = { headers: Array<string>, 
 /**
@@ -828,7 +900,7 @@ rows: Array<Array<JsonValue>>, title?: string, };
 /**
  * A thread as of event `seq`, with one page of its messages.
  */
-export type Thread = { appId?: string, id: string, 
+export type Thread = { id: string, 
 /**
  * Empty until the first message.
  */
@@ -840,7 +912,11 @@ agent: string | null,
 /**
  * The working folder that was chosen for its agent.
  */
-folder?: string, seq: number, status: ThreadStatus, 
+folder?: string, 
+/**
+ * The mini app that it was begun beside, which may no longer be configured.
+ */
+appId?: string, seq: number, status: ThreadStatus, 
 /**
  * Oldest first.
  */
@@ -872,7 +948,7 @@ folder?: string, };
 
 export type ThreadStatus = "idle" | "running" | "waiting";
 
-export type ThreadSummary = { appId?: string, id: string, title: string, agent: string | null, status: ThreadStatus, createdAt: number, 
+export type ThreadSummary = { id: string, title: string, agent: string | null, appId?: string, status: ThreadStatus, createdAt: number, 
 /**
  * When its last turn began.
  */
@@ -1001,12 +1077,3 @@ url?: string,
  * Present if the view is an MCP App.
  */
 app?: AppRef, };
-
-export type Quote = { source: string, label: string, text: string, data?: JsonValue, };
-export type AppIcon = "app-window" | "bar-chart" | "file-search" | "line-chart" | "route" | "stethoscope" | "table";
-export type MiniApp = { id: string, name: string, description: string, icon: AppIcon, url: string, origin: string, auth: boolean, sample: boolean, unavailable?: string, };
-export type MiniAppProblem = { id?: string, message: string, };
-export type MiniAppList = { apps: Array<MiniApp>, problems: Array<MiniAppProblem>, };
-export type AppToken = { token: string, expiresAt: string, };
-export type AppFinding = { code: string, message: string, blocking: boolean, };
-export type AppCheck = { findings: Array<AppFinding>, };
