@@ -5,6 +5,7 @@ const sidelight = Reflect.get(window, "sidelight");
 const [status] = document.getElementsByTagName("p");
 const [titleField] = document.getElementsByTagName("input");
 const [table] = document.getElementsByTagName("table");
+let drawn = "";
 
 /** Calls the backend as the signed-in person, and draws the day that it answers with. */
 async function call(method = "GET", path = "", /** @type {object | undefined} */ body = undefined) {
@@ -12,7 +13,8 @@ async function call(method = "GET", path = "", /** @type {object | undefined} */
   const response = await fetch(`api/bookings${path}`, { method, headers, body: JSON.stringify(body) });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.message);
-  draw(answer);
+  // Drawing takes away the person's selection and focus, so only when something changed.
+  if (JSON.stringify(answer) !== drawn) draw(answer);
   return /** @type {Day} */ (answer);
 }
 
@@ -50,6 +52,7 @@ function slot({ bookings }, room, hour) {
 
 /** @param {Day} day */
 function draw(day) {
+  drawn = JSON.stringify(day);
   status.textContent = `Signed in as ${day.you}`;
   table.tHead?.replaceChildren(element("tr", {}, ...["Time", ...day.rooms].map((name) => element("th", {}, name))));
   const rows = day.hours.map((hour) => {

@@ -8,7 +8,7 @@ export function visibleText(valueOf: (field: HTMLInputElement) => string): strin
   let text = "";
   let nodes = MAX_NODES;
 
-  const visit = (element: Element, inRow: boolean): void => {
+  const visit = (element: Element, onOneLine: boolean): void => {
     const { display, visibility, opacity, whiteSpace } = getComputedStyle(element);
     // Custom checkboxes keep the real one out of sight, and its state still counts.
     const isToggle = element.matches("[type=checkbox],[type=radio]");
@@ -17,7 +17,7 @@ export function visibleText(valueOf: (field: HTMLInputElement) => string): strin
 
     const isShown = visibility === "visible";
     const isField = element.matches("input,textarea,select");
-    const gap = /^(inline|contents)/.test(display) && !element.matches("br,button") ? "" : inRow ? " " : "\n";
+    const gap = /^(inline|contents)/.test(display) && !element.matches("br,button") ? "" : onOneLine ? " " : "\n";
     const name = ["aria-label", "alt", "placeholder"].map((name) => element.getAttribute(name)).find(Boolean);
 
     text += gap + (/^H\d$/.test(element.tagName) ? "# " : "");
@@ -27,7 +27,7 @@ export function visibleText(valueOf: (field: HTMLInputElement) => string): strin
     } else {
       for (const child of childrenOf(element)) {
         if (--nodes < 0) break;
-        if (child instanceof Element) visit(child, inRow || display === "table-row");
+        if (child instanceof Element) visit(child, onOneLine || element.matches("tr,label"));
         else if (child instanceof Text && isShown) {
           text += whiteSpace.startsWith("pre") ? child.data : child.data.replace(/\s+/g, " ");
         }
