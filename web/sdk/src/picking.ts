@@ -26,7 +26,7 @@ const SELECTION_PAUSE_MS = 180;
 
 const ROW = "tr,[role=row]";
 const MARKED = `[data-sidelight-select],[data-tb-select],${ROW}`;
-const PROSE = "li,blockquote,figure,p,h1,h2,h3,h4,h5,h6,pre,label";
+const PROSE = "li,blockquote,figure,p,h1,h2,h3,h4,h5,h6,pre";
 const FIELD = "input,textarea,select";
 const PICTURE = "img,canvas,video";
 
@@ -59,6 +59,8 @@ export function itemsIn(box: Rect): Item[] {
       area(overlap(overlap(rect, sight), box)) > SHARE_INSIDE * area(overlap(rect, sight));
     const rect = rectOf(element);
     const rank = area(overlap(rect, box)) && rankOf(element);
+    // The cells of a long table are most of its page.
+    if (!rank && rect.height && element.matches(ROW)) return;
     if (rank >= least) {
       // A short heading is as wide as the page, but a person draws the box around its words.
       const contents = new Range();
@@ -102,11 +104,12 @@ export function watchSelection(report: (selection: { text: string; rect?: Rect }
 function rankOf(element: Element): number {
   if (element.matches(MARKED)) return RECORD;
   if (element.matches(PROSE)) return PASSAGE;
-  if (element.matches(`${FIELD},${PICTURE},svg`)) return BLOCK;
+  if (element.matches(`${PICTURE},svg,label`)) return BLOCK;
+  if (element.matches(FIELD)) return WORDS;
   const { display, borderBottomWidth } = getComputedStyle(element);
   // In a page of divs, a card or a row is a small group that has a border or is one of a run.
-  const isTwin = (other: Element | null): boolean =>
-    other?.tagName === element.tagName && other.classList[0] === element.classList[0];
+  const kindOf = (one: Element): unknown => one.classList[0] ?? one.tagName + one.childElementCount;
+  const isTwin = (other: Element | null): unknown => other && kindOf(other) === kindOf(element);
   const isCard =
     element.childElementCount > 1 &&
     (borderBottomWidth !== "0px" || isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling)) &&
@@ -139,17 +142,20 @@ function pairsOf(row: Element): string {
   const table = row.closest<HTMLTableElement>("table,[role=table],[role$=grid]");
   const rows = [...(table?.rows ?? table?.querySelectorAll(ROW) ?? [])];
   const index = rows.indexOf(row);
+  const firstOfBody = rows.findIndex((row) => !row.lastElementChild?.matches("thead *,th,[role=columnheader]"));
+  const hasSpans = table?.querySelector("tbody [rowspan]");
   const grid: Element[][] = [];
-  rows.slice(0, index + 1).forEach(({ children }, y) => {
+  rows.slice(0, index + 1).forEach((other, y) => {
+    // Other rows of the body matter only if their cells can reach down.
+    if (y >= firstOfBody && y < index && !hasSpans) return;
     let x = 0;
-    for (const cell of children as Iterable<HTMLTableCellElement>) {
+    for (const cell of other.children as Iterable<HTMLTableCellElement>) {
       while (grid[y]?.[x]) x++;
       for (let down = cell.rowSpan || 1; down--;) {
         for (let across = cell.colSpan || 1; across--;) (grid[y + down] ??= [])[x + across] = cell;
       }
     }
   });
-  const firstOfBody = rows.findIndex((row) => !row.lastElementChild?.matches("thead *,th,[role=columnheader]"));
   const heads = index < firstOfBody ? [] : grid.slice(0, Math.max(0, firstOfBody));
   const cells = grid[index] ?? [];
   const pairOf = (cell: Element): string => {

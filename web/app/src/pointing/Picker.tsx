@@ -47,6 +47,16 @@ export default function Picker({ pointable, source, onAttach, onLeave }: PickerP
     };
   }, [pointing]);
 
+  useEffect(() => {
+    // A quick drag would otherwise start a fling, and Chromium would spend the tap on Attach on ending it.
+    const consume = (event: TouchEvent): void => {
+      if (pointing.state.get().phase === "drawing") event.preventDefault();
+    };
+    const element = pad.current;
+    element?.addEventListener("touchmove", consume, { passive: false });
+    return () => element?.removeEventListener("touchmove", consume);
+  }, [pointing]);
+
   useEffect(() => void mark.current?.scrollIntoView({ block: "nearest" }), [cursor]);
 
   function retry(): void {

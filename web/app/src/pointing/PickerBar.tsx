@@ -93,6 +93,6 @@ export function PickerBar({ state, source, canFind, byKey, onAttach, onRetry, on
 }
 
 function hint(byKey: boolean): string {
-  if (byKey) return "Arrows move · Shift draws a box · Enter picks · Esc cancels";
+  if (byKey) return "Arrows move · Shift draws a box · Enter picks";
   return touchScreen.matches ? "Tap something, or drag a box" : "Click something, or drag a box · Esc cancels";
 }
