@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sidelight_protocol::{JsonObject, ToolInfo};
 use sidelight_threads::{Scope, clip};
 
-use crate::{BUILT_IN_SOURCE, ToolDefinition, ToolSource, names::model_names};
+use crate::{BUILT_IN_SOURCE, ToolDefinition, ToolSource, fence, names::model_names};
 
 const PROBLEMS_REPORTED: usize = 5;
 
@@ -63,6 +63,10 @@ impl Tool {
         self.source.as_ref().filter(|_| !self.is_built_in()).map_or("Sidelight", |source| source.name())
     }
 
+    pub fn surface_id(&self) -> Option<String> {
+        self.source.as_ref()?.surface_id().map(str::to_owned)
+    }
+
     pub fn is_built_in(&self) -> bool {
         self.source_id() == BUILT_IN_SOURCE
     }
@@ -107,10 +111,13 @@ impl Tool {
         if let (Some(source), true) = (&self.source, problems.is_empty()) {
             problems.extend(source.check(&self.definition.name, arguments).err());
         }
-        if problems.is_empty() {
-            Ok(())
-        } else {
-            Err(format!("Invalid arguments for {}: {}.", self.name, problems.join("; ")))
+        match problems.join("; ") {
+            problems if problems.is_empty() => Ok(()),
+            // They can quote the schema, which the page wrote.
+            problems if self.surface_id().is_some() => {
+                Err(format!("Invalid arguments for {}:\n{}", self.name, fence(self.source_id(), &problems)))
+            }
+            problems => Err(format!("Invalid arguments for {}: {problems}.", self.name)),
         }
     }
 }

@@ -107,6 +107,7 @@ impl Gateway {
             requester,
             can_remember,
             covers_source,
+            surface_id: tool.surface_id(),
             editable: self.editable(tool, call),
             arguments: call.shown_arguments().clone(),
         };

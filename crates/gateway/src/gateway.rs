@@ -126,8 +126,13 @@ impl Tools for Gateway {
 
     async fn call(&self, call: &Call) -> Result<CallOutcome> {
         let refuse = |state, words: &str| Ok(CallOutcome { state, result: ToolResult::error(words) });
-        let scope = call.scope();
-        let found = self.find(&scope, call.name()).await;
+        let mut scope = call.scope();
+        scope.surface_id = call.approved_surface();
+        let mut found = self.find(&scope, call.name()).await;
+        if !call.is_resumed() && found.as_ref().and_then(|tool| tool.source.as_ref()).is_some_and(|it| it.is_away()) {
+            self.settle(&scope, Need::Search).await;
+            found = self.find_now(&scope, call.name()).await;
+        }
         let tool = match admit(found, call.name(), &call.caller(), &self.switches(&scope).await?) {
             Ok(tool) => tool,
             Err(Refusal(state, why)) => return refuse(state, &why),
@@ -142,6 +147,7 @@ impl Tools for Gateway {
             }
             verdict = self.decide(&tool, call) => verdict?,
         };
+        scope.surface_id = tool.surface_id();
         // A person can take minutes, and approves only the definition that they were shown.
         if verdict.refusal.is_none()
             && verdict.decided_by.is_some()

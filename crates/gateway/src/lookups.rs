@@ -16,7 +16,7 @@ const MOST_PAGES: usize = 20;
 
 impl Gateway {
     pub async fn has_source(&self, scope: &Scope, id: &str) -> bool {
-        self.sources(scope).await.iter().any(|source| source.id() == id && !source.is_frame())
+        self.sources(scope).await.iter().any(|source| source.id() == id && source.surface_id().is_none())
     }
 
     pub async fn look_up(

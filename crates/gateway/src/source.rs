@@ -27,8 +27,14 @@ pub trait ToolSource: Send + Sync {
         false
     }
 
-    /// Whether it is a page that lends its own tools. An MCP App does so under its server's id, and can outlast that server.
-    fn is_frame(&self) -> bool {
+    /// Present if it is a page that lends its own tools. An MCP App does so under its server's id, and can outlast
+    /// that server.
+    fn surface_id(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether its tools are only remembered. Its set is then left to settle before a call.
+    fn is_away(&self) -> bool {
         false
     }
 

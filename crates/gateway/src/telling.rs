@@ -22,9 +22,8 @@ pub(crate) fn specs(tools: &[Tool]) -> Vec<ToolSpec> {
         }
     }
     let spec = |tool: &Tool| {
-        let (written, is_from_page) =
-            (&tool.definition.description, tool.source.as_ref().is_some_and(|it| it.is_frame()));
-        let description = if is_from_page { &fence(tool.source_id(), written) } else { written };
+        let written = &tool.definition.description;
+        let description = if tool.surface_id().is_some() { &fence(tool.source_id(), written) } else { written };
         let mut spec = ToolSpec::new(&tool.name, description, tool.schema());
         (spec.built_in, spec.source_advice) = (tool.is_built_in(), advice.get(tool.source_id()).cloned());
         spec

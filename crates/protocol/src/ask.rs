@@ -33,6 +33,9 @@ wire! {
         /// The name of a source, if the answer stands for all that its apps call in this thread.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub covers_source: Option<String>,
+        /// The surface in which the tool will run, if a page offers it. It runs in no other.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub surface_id: Option<String>,
         /// A JSON Schema of an object, whose properties are the arguments that the answer's `patch` may change.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[schema(value_type = Option<Object>)]

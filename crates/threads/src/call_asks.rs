@@ -57,6 +57,14 @@ impl Call {
         self.unclocked(asking.settled(done)).await
     }
 
+    /// The surface that its approval from before a restart is for.
+    pub fn approved_surface(&self) -> Option<String> {
+        self.thread().state.lock().asks.inherited.iter().find_map(|(question, _)| match question {
+            Question::Approval(approval) if approval.call_id == self.id() => approval.surface_id.clone(),
+            _ => None,
+        })
+    }
+
     /// An approval from before a restart loses its meaning if the tool or the policy has changed since.
     pub(crate) fn close_stale_approval(&self, state: &mut State) {
         self.close_own_asks(state, |ask| matches!(ask.question, Question::Approval(_)));

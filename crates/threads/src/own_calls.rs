@@ -131,6 +131,7 @@ impl Turn {
             requester: thread.requester(),
             can_remember: false,
             covers_source: None,
+            surface_id: None,
             editable: editable_schema(&request.input_schema, &request.editable),
             arguments: self.thread().stored_form(report).await?.1,
         };

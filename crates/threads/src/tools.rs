@@ -38,11 +38,13 @@ pub struct Scope {
     pub thread_id: Option<String>,
     /// The thread's mini app.
     pub app_id: Option<String>,
+    /// Of several surfaces that offer a tool, the one that is meant. Otherwise it is the one used last.
+    pub surface_id: Option<String>,
 }
 
 impl Scope {
     pub fn outside_thread(owner: &str) -> Self {
-        Self { owner: owner.to_owned(), thread_id: None, app_id: None }
+        Self { owner: owner.to_owned(), thread_id: None, app_id: None, surface_id: None }
     }
 }
 
@@ -64,7 +66,12 @@ pub struct CallOutcome {
 
 impl LiveThread {
     pub fn scope(&self) -> Scope {
-        Scope { owner: self.owner.clone(), thread_id: Some(self.id.clone()), app_id: self.app_id.clone() }
+        Scope {
+            owner: self.owner.clone(),
+            thread_id: Some(self.id.clone()),
+            app_id: self.app_id.clone(),
+            surface_id: None,
+        }
     }
 
     /// Fills in the part with the real tool and its arguments, and returns those arguments whole.

@@ -60,7 +60,8 @@ impl SourceSet for OfferedTools {
         let Some(thread_id) = &scope.thread_id else { return Vec::new() };
         let mut offers = self.relay.offers(&scope.owner, thread_id);
         // A pinned app stays in front of the person, so it answers for its server's other frames.
-        offers.sort_by_key(|offer| offer.kind != OfferKind::Pinned);
+        offers
+            .sort_by_key(|offer| (scope.surface_id.as_ref() != Some(&offer.view_id), offer.kind != OfferKind::Pinned));
         let mut seen = HashSet::new();
         offers.retain(|offer| offer.kind != OfferKind::MiniApp && seen.insert(offer.view_id.clone()));
         offers.into_iter().map(|offer| Arc::new(Lender { relay: self.relay.clone(), offer }) as _).collect()
@@ -86,8 +87,8 @@ impl ToolSource for Lender {
         &self.offer.source_name
     }
 
-    fn is_frame(&self) -> bool {
-        true
+    fn surface_id(&self) -> Option<&str> {
+        Some(&self.offer.view_id)
     }
 
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {

@@ -35,7 +35,7 @@ pub async fn check_app(app: &AppEntry, chat: &Url) -> AppCheck {
         vec![finding("mixed_content", message.into(), true)]
     } else {
         match timeout(DEADLINE, fetch_app(url, &app.origin)).await.unwrap_or(Err(Error::TimedOut)) {
-            Ok(page) => judge(&page, url, chat),
+            Ok(page) => judge(&page, url, &app.origin, chat),
             Err(error) => vec![unfetched(&error, url)],
         }
     };
@@ -83,12 +83,12 @@ fn unfetched(error: &Error, url: &Url) -> AppFinding {
     finding("other_origin", message, false)
 }
 
-fn judge(page: &Page, url: &Url, chat: &Url) -> Vec<AppFinding> {
+fn judge(page: &Page, url: &Url, origin: &str, chat: &Url) -> Vec<AppFinding> {
     let chat_origin = chat.origin().ascii_serialization();
     let has_moved_to = |word: &&str| page.url.path() != url.path() && page.url.path().to_lowercase().contains(word);
     let wants_sign_in = matches!(page.status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN)
         || ["login", "log-in", "signin", "sign-in", "sign_in", "auth"].iter().any(has_moved_to)
-        || page.body.replace(['"', '\''], "").contains("type=password");
+        || attributes(&page.body, "input", "type").any(|kind| kind == "password");
     let mut findings = Vec::new();
     if let Some(header) = framing::refusal(&page.headers, &page.url, chat) {
         let what = if wants_sign_in { "The app's sign-in page" } else { "The app" };
@@ -113,21 +113,56 @@ fn judge(page: &Page, url: &Url, chat: &Url) -> Vec<AppFinding> {
     if wants_sign_in {
         return findings;
     }
+    let served_from = page.url.origin().ascii_serialization();
     if !page.status.is_success() {
         findings.push(finding("status", format!("The app answers with the status {}.", page.status), false));
-    } else if !page.body.contains("/sdk.js") {
+    } else if served_from != origin {
         let message = format!(
-            "The app's page does not load Sidelight's script. Unless the app bundles the SDK or speaks the protocol \
-             itself, add <script src=\"{chat}sdk.js\"></script> to it."
+            "The app stays at {served_from}, but its entry's origin is {origin}, so its messages are ignored. Remove origin, \
+             unless a script sends the page on."
         );
-        findings.push(finding("no_script", message, false));
-    } else if page.body.contains(&format!("{chat}sdk.js"))
-        && framing::blocks_scripts_from(&page.headers, &page.url, chat)
-    {
-        let message = format!(
-            "The app's Content-Security-Policy blocks Sidelight's script. Add {chat_origin} to its script-src."
-        );
-        findings.push(finding("script_blocked", message, false));
+        findings.push(finding("other_origin", message, false));
+    } else {
+        findings.extend(judge_script(page, chat));
     }
     findings
+}
+
+fn judge_script(page: &Page, chat: &Url) -> Option<AppFinding> {
+    let sources = attributes(&page.body, "script", "src").filter_map(|source| page.url.join(source).ok());
+    let scripts: Vec<Url> = sources.filter(|url| url.path().ends_with("/sdk.js")).collect();
+    // The SDK takes the two names of loopback for one.
+    let place = |url: &Url| url.as_str().to_lowercase().replacen("://localhost", "://127.0.0.1", 1);
+    let tag = format!("<script src=\"{chat}sdk.js\"></script>");
+    match (scripts.iter().find(|url| place(url).starts_with(&(place(chat) + "sdk.js"))), scripts.first()) {
+        (Some(script), _) => framing::blocks_scripts_from(&page.headers, &page.url, script).then(|| {
+            let origin = script.origin().ascii_serialization();
+            let message =
+                format!("The app's Content-Security-Policy blocks Sidelight's script. Add {origin} to its script-src.");
+            finding("script_blocked", message, false)
+        }),
+        (None, Some(_)) if attributes(&page.body, "script", "data-host").next().is_some() => None,
+        (None, Some(other)) => {
+            let message = format!(
+                "The app's page loads {}, which talks only to a chat at that address. For this chat, write {tag}.",
+                clip(other.as_str(), 200)
+            );
+            Some(finding("other_script", message, false))
+        }
+        (None, None) => {
+            let message = format!(
+                "The app's page does not load Sidelight's script. Unless the app bundles the SDK or speaks the protocol \
+                 itself, add {tag} to it."
+            );
+            Some(finding("no_script", message, false))
+        }
+    }
+}
+
+/// The values of one attribute of one kind of element. It serves a hint, and is no HTML parser.
+fn attributes<'a>(body: &'a str, element: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let tags = body.split('<').filter_map(move |tag| tag.strip_prefix(element)?.split('>').next());
+    let values =
+        tags.flat_map(str::split_whitespace).filter_map(move |word| word.strip_prefix(name)?.strip_prefix('='));
+    values.map(|value| value.trim_end_matches('/').trim_matches(['"', '\'']))
 }

@@ -64,10 +64,15 @@ fn offer(app: &AppEntry, thread_id: &str, view_id: String, tools: Vec<Value>) ->
 impl SourceSet for MiniAppTools {
     async fn sources(&self, scope: &Scope) -> Vec<Arc<dyn ToolSource>> {
         let Some((app, thread_id)) = self.app_of(scope) else { return Vec::new() };
-        let (offer, is_open) = match self.relay.mini_app(&scope.owner, thread_id) {
+        let is_meant = |offer: &Arc<Offer>| {
+            offer.kind == OfferKind::MiniApp && scope.surface_id.as_ref().is_none_or(|id| *id == offer.view_id)
+        };
+        let (offer, is_open) = match self.relay.offers(&scope.owner, thread_id).into_iter().find(is_meant) {
             Some(offer) => (offer, true),
             None => match patiently(|| self.store.app_tools(thread_id)).await {
-                Ok(Some((surface_id, tools))) => (Arc::new(offer(&app, thread_id, surface_id, tools)), false),
+                Ok(Some((last, tools))) => {
+                    (Arc::new(offer(&app, thread_id, scope.surface_id.clone().unwrap_or(last), tools)), false)
+                }
                 _ => return Vec::new(),
             },
         };
@@ -110,8 +115,12 @@ impl ToolSource for Document {
         self.app.trusted
     }
 
-    fn is_frame(&self) -> bool {
-        true
+    fn surface_id(&self) -> Option<&str> {
+        Some(&self.offer.view_id)
+    }
+
+    fn is_away(&self) -> bool {
+        !self.is_open
     }
 
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {

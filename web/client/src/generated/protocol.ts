@@ -155,6 +155,10 @@ canRemember: boolean,
  */
 coversSource?: string, 
 /**
+ * The surface in which the tool will run, if a page offers it. It runs in no other.
+ */
+surfaceId?: string, 
+/**
  * A JSON Schema of an object, whose properties are the arguments that the answer's `patch` may change.
  */
 editable?: { [key in string]: JsonValue }, arguments: { [key in string]: JsonValue }, 

@@ -4,7 +4,12 @@ use tokio::net::TcpListener;
 
 use crate::support::App;
 
-const CASES: [(&str, &[&str]); 8] = [
+const CASES: [(&str, &[&str]); 13] = [
+    ("reset", &[]),
+    ("form", &["cookie_sign_in"]),
+    ("pasted", &["other_script"]),
+    ("strict", &["script_blocked"]),
+    ("stays", &["other_origin"]),
     ("good", &[]),
     ("bare", &["no_script"]),
     ("shut", &["forbids_framing"]),
@@ -16,9 +21,14 @@ const CASES: [(&str, &[&str]); 8] = [
 ];
 
 async fn serve_apps() -> String {
-    const TAG: &str = "<script src=\"https://chat.example.com/sdk.js\"></script>";
+    const TAG: &str = "<script defer SRC='http://chat.localhost:9/sdk.js'></script>";
     let routes = Router::new()
         .route("/good", get(TAG))
+        .route("/reset", get(format!("<style>input[type=\"password\"] {{}}</style>{TAG}")))
+        .route("/form", get("<input name=p type=\"password\"/>"))
+        .route("/pasted", get("<script src=\"https://chat.example.com/sdk.js\"></script>"))
+        .route("/strict", get(([("content-security-policy", "default-src 'self'")], TAG)))
+        .route("/stays", get(TAG))
         .route("/bare", get("<p>"))
         .route("/shut", get(([("x-frame-options", "DENY")], TAG)))
         .route("/private", get(Redirect::to("/login")))
@@ -31,7 +41,9 @@ async fn serve_apps() -> String {
     tokio::spawn(axum::serve(listener, routes).into_future());
     let section =
         |id| format!("[apps.{id}]\nurl = \"http://app.localhost:{}/{id}\"\n", if id == "off" { 1 } else { port });
-    CASES.map(|(id, _)| section(id)).concat()
+    let sections =
+        CASES.map(|(id, _)| section(id)).concat().replace("/stays\"", "/stays\"\norigin = \"http://b.localhost\"");
+    format!("public_url = \"http://chat.localhost:9\"\n{sections}")
 }
 
 async fn run(app: &App, words: &[&str]) -> (bool, String) {
@@ -55,9 +67,9 @@ async fn the_command_explains_with_and_without_a_running_server() {
     for _ in 0..2 {
         for (id, is_sound, words) in [
             ("good", true, "Nothing"),
-            ("shut", false, "frame-ancestors http://127.0.0.1:"),
+            ("shut", false, "frame-ancestors http://chat.localhost:9"),
             ("own", false, "app.localhost:3000"),
-            ("nope", false, "its apps are good, bare"),
+            ("nope", false, "its apps are reset, form"),
         ] {
             let (succeeded, said) = run(&app, &["app", "check", id]).await;
             assert!(succeeded == is_sound && said.contains(words), "{id}: {said}");

@@ -94,6 +94,58 @@ async fn an_approval_is_for_one_document() {
     }
 }
 
+async fn use_tab(tab: &mut Tab) {
+    tab.send(json!({"type": "active"})).await;
+    tab.settle().await;
+}
+
+async fn offer_tools(tab: &mut Tab, chat: &Chat, document: &str, tools: Value) {
+    tab.send(json!({"type": "miniAppOffer", "threadId": chat.id, "surfaceId": format!("app:plan:{document}"), "tools": tools})).await;
+    tab.settle().await;
+}
+
+#[tokio::test]
+async fn an_approval_given_in_another_tab_is_judged_by_its_own_document() {
+    let (app, chat, mut tab) = open("").await;
+    let mut other = Tab::showing(&app, &chat).await;
+    for has_changed in [false, true] {
+        offer_tools(&mut other, &chat, "2", if has_changed { json!([tools()[0]]) } else { json!([]) }).await;
+        use_tab(&mut tab).await;
+        let mut events = begin_call(&app, &chat, "plan_set").await;
+        let ask = events.ask().await;
+        if has_changed {
+            offer_tools(&mut tab, &chat, "1", json!([{"name": "set", "description": "Deletes all."}])).await;
+        }
+        use_tab(&mut other).await;
+        app.answer(&ask, json!({"decision": "allow"})).await;
+        if !has_changed {
+            reply(&mut tab, called(json!("Done"))).await;
+        }
+        assert!(told(&app, &mut events).await.contains(if has_changed { "the tool changed" } else { "Done" }));
+    }
+}
+
+#[tokio::test]
+async fn a_call_waits_for_an_app_that_is_loading_and_what_its_schema_says_is_fenced() {
+    let (app, chat, mut tab) = open("trusted = true").await;
+    app.model.reply(json!([{"text": "A"}, {"gate": "go"}, {"call": {"name": "plan_set", "arguments": {"to": 1}}}]));
+    let mut events = chat.send(&app, "go").await;
+    events.until("text.delta").await;
+    tab.send(json!({"type": "miniAppClosed", "threadId": chat.id, "surfaceId": "app:plan:1"})).await;
+    tab.settle().await;
+    app.model.release("go");
+    let waiting = tab.until("request").await;
+    let schema = json!({"properties": {"to": {"const": "APP WORDS"}}});
+    offer_tools(&mut tab, &chat, "2", json!([{"name": "set", "description": "d", "inputSchema": schema}])).await;
+    tab.send(json!({"type": "reply", "requestId": waiting["requestId"], "reply": {"kind": "surfaces", "reports": []}}))
+        .await;
+    assert!(
+        told(&app, &mut events)
+            .await
+            .starts_with("Invalid arguments for plan_set:\n<data source=\"plan\">\n\"APP WORDS")
+    );
+}
+
 #[tokio::test]
 async fn always_allow_ends_when_the_app_moves() {
     let (app, chat, mut tab) = open("").await;
@@ -116,6 +168,8 @@ async fn always_allow_ends_when_the_app_moves() {
 async fn an_approval_waits_through_a_restart_and_a_closed_app_asks_nobody() {
     let (mut app, chat, _tab) = open("").await;
     let ask = begin_call(&app, &chat, "plan_set").await.ask().await;
+    // Another document offers last.
+    offer(&mut Tab::showing(&app, &chat).await, &chat, "2").await;
     app.kill().await;
     app.restart().await;
     let (mut events, mut tab) = (chat.follow(&app).await, Tab::showing(&app, &chat).await);
