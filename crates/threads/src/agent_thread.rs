@@ -78,7 +78,13 @@ impl AgentThread {
     /// Keeps one value for this agent and thread. Clients never see it.
     pub async fn remember(&self, body: Value) -> std::result::Result<(), Problem> {
         let write = Write::Memory { agent: self.agent_id.clone(), body };
-        Ok(self.thread.commit(|state| Ok(state.log.write(write))).await?)
+        Ok(self
+            .thread
+            .commit(|state| {
+                state.log.write(write);
+                Ok(())
+            })
+            .await?)
     }
 
     /// Tells clients to fetch the agent's commands and controls again.

@@ -29,7 +29,11 @@ impl LiveThread {
         self.commit(|_| Ok(())).await?;
         if let Some(message_id) = patiently(|| self.services.store.message_of_block(&self.id, &key)).await? {
             let is_old = |old: &Block| (&old.id, &old.poster) == (&block.id, &block.poster);
-            return self.amend(&message_id, is_old, |old| Ok(replace(old, &block))).await.map(|_| id);
+            let update = |old: &mut _| {
+                replace(old, &block);
+                Ok(())
+            };
+            return self.amend(&message_id, is_old, update).await.map(|_| id);
         }
         self.commit(|state| {
             let part = Part::Rich(Box::new(block));

@@ -59,7 +59,11 @@ impl AgentThread {
 impl LiveThread {
     pub(crate) async fn name_after(self: &Arc<Self>, first: &Message, agent: &dyn Agent) -> Result<()> {
         let suggestion = tokio::time::timeout(SUGGESTION_DEADLINE, agent.suggest_title(&subject(first))).await;
-        self.commit(|state| Ok(state.rename(&suggestion.ok().flatten().unwrap_or_default()))).await
+        self.commit(|state| {
+            state.rename(&suggestion.ok().flatten().unwrap_or_default());
+            Ok(())
+        })
+        .await
     }
 }
 

@@ -42,7 +42,7 @@ pub enum Incoming {
         method: String,
         params: Value,
     },
-    Request(Request),
+    Request(Box<Request>),
     /// Pass it on, once all that came before it has been dealt with.
     Answer(oneshot::Sender<Result<Value, Failure>>, Result<Value, Failure>),
 }
@@ -113,7 +113,7 @@ async fn serve(
     };
     let on_request = async move |UntypedMessage { method, params }: UntypedMessage, responder: Responder, _| {
         requests
-            .send(Incoming::Request(Request { method, params, responder }))
+            .send(Incoming::Request(Box::new(Request { method, params, responder })))
             .await
             .map_err(|_| Error::internal_error())
     };

@@ -145,7 +145,7 @@ impl Listener {
                 self.update(&params["update"]).await
             }
             Incoming::Notification { method, params } => self.notified(&method, params).await,
-            Incoming::Request(request) => self.asked(request).await,
+            Incoming::Request(request) => self.asked(*request).await,
             Incoming::Answer(asker, answer) => {
                 self.catch_up().await;
                 drop(asker.send(answer));
