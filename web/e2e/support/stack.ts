@@ -47,8 +47,10 @@ export class Stack {
     });
     context.setDefaultTimeout(20_000);
     const page = await context.newPage();
-    if (signIn) await page.goto(`/login?token=${this.server.token}`);
-    if (!signIn || path !== "/") await page.goto(path);
+    const link = `/login?token=${this.server.token}`;
+    // Only for its cookie, which saves loading the first page on the way to another.
+    if (signIn && path !== "/") await context.request.get(link, { maxRedirects: 0 });
+    await page.goto(signIn && path === "/" ? link : path);
     return page;
   }
 
