@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import { randomUUID } from "node:crypto";
 import type { RequestListener } from "node:http";
-import type { FrameLocator, Locator, Page } from "playwright-core";
+import type { FrameLocator, Locator, Page, Route } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { callTool, composer, scriptedConfig, send, showView, Stack } from "./support/index.ts";
 import { type AppServer, serveApp } from "./support/miniApps.ts";
@@ -334,6 +334,28 @@ test("a thread leads back to its app, and an address with the wrong thread is pu
   await expect.poll(() => composer(page).inputValue()).toBe("Why is rent up?");
   expect(addressOf(page)).toBe("/apps/ledger");
   expect(await noteIn(page).inputValue()).toBe("kept");
+});
+
+test.each(["made", "refused"])("a first message stays with its app while its thread is being %s", async (fate) => {
+  const page = await stack.openPage({ path: "/apps/ledger" });
+  await connected(page);
+  const held = new Promise<Route>((resolve) => void page.route("**/api/threads", resolve, { times: 1 }));
+  await send(page, `For the ledger, ${fate}`);
+  const creation = await held;
+  await link(sidebarOf(page), "Odd").click();
+  await heading(page, "Ask about Odd").waitFor();
+  await send(page, "For the odd one");
+  await (fate === "made" ? creation.continue() : creation.abort());
+
+  const id = await chatId(page);
+  await chatIn(page).getByText("OK", { exact: true }).waitFor();
+  expect(await stack.server.api("GET", `/api/threads/${id}`)).toMatchObject({
+    appId: "odd",
+    messages: [{ parts: [{ text: "For the odd one" }] }, {}],
+  });
+  await link(sidebarOf(page), "Ledger").click();
+  await heading(page, "Ask about Ledger").waitFor();
+  expect(await composer(page).inputValue()).toBe(fate === "made" ? "" : "For the ledger, refused");
 });
 
 describe("an app that does not work in a frame", () => {

@@ -155,6 +155,10 @@ describe("the script tag alone", () => {
     );
     expect(context).not.toMatch(/SECRET|UNSEEN/);
     expect(requests.filter((url) => url.endsWith("/token"))).toEqual([]);
+    await frame.getByLabel("Key").evaluate((field) => field.parentElement?.setAttribute("data-sidelight-select", ""));
+    await pick(page, frame.getByLabel("Key"), "click");
+    expect(await sendPicks(page)).toMatch(/points at this.*Lisbon/);
+    expect(await lastRequest()).not.toContain("SECRET");
 
     await frame.evaluate(() => document.body.append("word ".repeat(10_000)));
     expect(await read(page)).toContain("[The page goes on.]");
@@ -278,6 +282,19 @@ test.each([
   expect(await callTool(stack, page, "lamp_swap")).toContain("Done.");
   await expect.poll(() => callTool(stack, page, "lamp_watts")).toContain('{"watts":9}');
   expect(await lastRequest()).not.toContain("Sets the level.");
+});
+
+test("a call that was approved for one page does not run in the next, which is still loading", async () => {
+  const { page, frame } = await open("lamp");
+  const late = callTool(stack, page, "lamp_lamp_dim", { level: 3 });
+  await button(page, "Allow once").waitFor();
+  // It has its tools, but a script that never comes keeps it from shaking hands.
+  files["/slow"] = `${webMcp(tag)}<p>Loading</p><script src="/never.js"></script>`;
+  await page.route("**/never.js", () => undefined);
+  await frame.goto(at("lamp", "/slow"), { waitUntil: "commit" });
+  await frame.getByText("Loading").waitFor();
+  await button(page, "Allow once").click();
+  expect(await late).toContain("The app has no tool lamp.dim");
 });
 
 test("the packed package type-checks, renders on a server, and its hook works under StrictMode", async () => {

@@ -6,7 +6,7 @@ import { PINNED } from "./apps/catalogue.ts";
 import { seriesMarks, untilDrawn } from "./charts/ink.ts";
 import { attachBox, box, button, chips, drag, highlight, pad, pick } from "./pointing/gestures.ts";
 import { spot, startPointing, swipe } from "./pointing/gestures.ts";
-import { guestWithOnly, MAP, ODDITIES, ORDERS } from "./pointing/pages.ts";
+import { BOOKING, guestWithOnly, MAP, ODDITIES, ORDERS, REVEALED } from "./pointing/pages.ts";
 import { type Json, mcpTable, serversReady, showApp } from "./support/apps.ts";
 import { type AppServer, callTool, composer, scriptedConfig, send, serveApp, showView } from "./support/index.ts";
 import { type PageOptions, Stack, threadId } from "./support/index.ts";
@@ -148,6 +148,27 @@ test("the hit test finds wholes in divs and shadow roots, and reads nothing hidd
   await attachBox(page, frame.locator("#many"));
   await page.getByText("A message takes 50 picks at most. 1 was left out.").waitFor();
   expect((await sendPicks(page)).quotes).toHaveLength(50);
+});
+
+test("a revealed password is not picked, read or reported as selected, in a shadow root or not", async () => {
+  const page = await open();
+  const { frame } = await showView(stack, page, { title: "Keys", html: REVEALED });
+  await frame.getByLabel("Inner").fill("SECRET-3");
+  await frame.locator("h1").click();
+  await frame.locator("h1").selectText();
+  await button(page, "Ask about this").waitFor();
+  await frame.getByLabel("Inner").selectText();
+  await button(page, "Ask about this").waitFor({ state: "detached", timeout: 5000 });
+  expect(await callTool(stack, page, "get_app_context")).not.toContain("SECRET");
+  await pick(page, frame.locator("#keys"), 0.01);
+  expect((await sendPicks(page)).texts).toEqual(["Keys [hidden] [hidden] [hidden]"]);
+});
+
+test("a form with a field named id can be picked", async () => {
+  const page = await open();
+  const { frame } = await showView(stack, page, { title: "Booking", html: BOOKING });
+  await pick(page, frame.locator("b"));
+  await expectChips(page, ["Booking 41"]);
 });
 
 test("a page's own hit test, with selection off; Escape in mid-lookup cancels that and nothing else", async () => {

@@ -46,6 +46,21 @@ export const ODDITIES = `<style>.cards { display: flex; gap: 8px } .card { flex:
 </div>
 <script>host.attachShadow({ mode: "open" }).innerHTML = "<p><u>Shadow</u> and <slot></slot></p>"</script>`;
 
+/** Nothing but their type marks these as passwords. A click on the heading reveals all, and opens a third. */
+export const REVEALED = `<h1>Keys</h1>
+<p id="keys">Keys <input type="password" value="SECRET-1"> <span id="host"></span></p>
+<script>
+  host.attachShadow({ mode: "open" }).innerHTML = '<input type="password" aria-label="Inner">';
+  document.querySelector("h1").onclick = () => {
+    keys.insertAdjacentHTML("beforeend", '<input type="password" value="SECRET-2">');
+    for (const field of [...keys.querySelectorAll("input"), host.shadowRoot.firstChild]) field.type = "text";
+  };
+</script>`;
+
+/** A form's fields take the place of its properties, and React leaves a cycle on each element. */
+export const BOOKING = `<form style="border:1px solid"><b>Booking</b> <input name="id" value="41"></form>
+<script>document.forms[0].id.fiber = { node: document.forms[0].id }</script>`;
+
 /** It has its own hit test, which answers only when `release()` is called. It turns selection off. */
 export const MAP = `<h1>Depots</h1><canvas style="width:100%;height:200px"></canvas>
 <script>

@@ -1,5 +1,7 @@
 /** The hit test of point and ask, and the watch on selected text. See docs/point-and-ask.md. It ships in the SDK, so keep it small. */
 
+import { valueOf } from "./fields.ts";
+
 /** CSS pixels in the frame's viewport. */
 export interface Rect {
   x: number;
@@ -76,15 +78,16 @@ export function itemsIn(box: Rect): Item[] {
   return items;
 }
 
-/** Reports the selected text when it settles or moves. Returns the function that stops it. */
-export function watchSelection(report: (selection: { text: string; rect?: Rect } | null) => void): () => void {
+/** Reports the selected text when it settles or moves. */
+export function watchSelection(report: (selection: { text: string; rect?: Rect } | null) => void): void {
   let timer: ReturnType<typeof setTimeout>;
   let last = "null";
   const read = (): void => {
     const selection = getSelection() as Selection;
+    let focused = document.activeElement;
+    while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
     // Text that is selected in a field is being edited.
-    const isOff =
-      document.documentElement.dataset.sidelightSelection === "off" || document.activeElement?.matches(FIELD);
+    const isOff = document.documentElement.dataset.sidelightSelection === "off" || focused?.matches(FIELD);
     const text = isOff ? "" : String(selection).trim().slice(0, MAX_SELECTION_CHARS);
     const now = text ? { text, rect: rectOf(selection.getRangeAt(0)) } : null;
     if (last !== (last = JSON.stringify(now))) report(now);
@@ -93,12 +96,7 @@ export function watchSelection(report: (selection: { text: string; rect?: Rect }
     clearTimeout(timer);
     timer = setTimeout(read, SELECTION_PAUSE_MS);
   };
-  const types = ["selectionchange", "scroll", "resize"];
-  for (const type of types) addEventListener(type, readSoon, true);
-  return () => {
-    clearTimeout(timer);
-    for (const type of types) removeEventListener(type, readSoon, true);
-  };
+  for (const type of ["selectionchange", "scroll", "resize"]) addEventListener(type, readSoon, true);
 }
 
 function rankOf(element: Element): number {
@@ -128,7 +126,8 @@ function itemOf(element: Element): Item | null {
   if (!text) return null;
   const words = (isRow && [...element.children].map(textOf).find(Boolean)) || text;
   const label = name || words.replace(/\s+/g, " ").replace(RegExp(`(.{${LABEL_CHARS}}).+`, "u"), "$1…");
-  const item: Item = { id: element.id || label, label, text, rect: rectOf(element) };
+  // A form's `id` property can be one of its fields.
+  const item: Item = { id: attribute("id") || label, label, text, rect: rectOf(element) };
   try {
     item.data = JSON.parse(attribute("data-sidelight-data") ?? "");
   } catch {
@@ -182,16 +181,6 @@ function textOf(element: Element): string {
   return read(element)
     .replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "))
     .trim();
-}
-
-/** What an input, a text area or a select holds, unless it is a secret. */
-export function valueOf(field: HTMLInputElement): string {
-  const { type, value, checked, autocomplete, name, id, selectedOptions } = field as HTMLInputElement &
-    HTMLSelectElement;
-  // A "show password" button changes the type, and leaves the rest.
-  if (/passw|one-time|cc-/i.test(type + autocomplete + name + id)) return "[hidden]";
-  if (/checkbox|radio/.test(type)) return checked ? "[checked]" : "[not checked]";
-  return selectedOptions ? [...selectedOptions].map(({ label }) => label).join(", ") : value;
 }
 
 function isShown(element: Element): boolean {

@@ -24,7 +24,7 @@ function addTo<T>(set: Set<T>, member: T): Remove {
 
 /** One document's dealings with the chat. Outside a frame, and on a server, it touches nothing. */
 export function startSession(address: string): Sidelight {
-  const documentId = Math.random().toString(36).slice(2);
+  const documentId = String(Math.random());
   const capabilities = { context: true, tools: true, selection: true, selectionQuery: true, auth: false };
   const readers = new Set<Parameters<Sidelight["addContext"]>[0]>();
   const listeners = new Set<(host: HostContext) => void>();
@@ -33,7 +33,6 @@ export function startSession(address: string): Sidelight {
   let host: HostContext | undefined;
   let hitTest: HitTest = {};
   let wantsSelection = true;
-  let stopSelection: Remove | undefined;
   let ready = Promise.resolve(false);
 
   const notify = (name: string, params: object): unknown => host && channel?.notify(`ui/notifications/${name}`, params);
@@ -51,22 +50,18 @@ export function startSession(address: string): Sidelight {
     for (const listener of listeners) queueMicrotask(() => listener(changed));
   };
 
-  const followSelection = (): void => {
-    const report = (selection: unknown): unknown => notify("selection-changed", { selection });
-    stopSelection?.();
-    stopSelection = host && wantsSelection ? watchSelection(report) : undefined;
-    if (!wantsSelection) report(null);
-  };
+  const reportSelection = (selection: unknown): unknown => wantsSelection && notify("selection-changed", { selection });
 
   if (typeof document === "object" && parent !== window) {
     const registries = [((document as { modelContext?: ModelContext }).modelContext ??= tools), tools];
-    const valueOf = watchFields();
+    watchFields();
     const handlers: Handlers = {
-      ...toolHandlers(registries),
+      // A call that comes before the handshake was meant for the page that this one replaced.
+      ...toolHandlers(() => (host ? registries : [])),
       "ui/identify": () => ({ documentId }),
       "ui/notifications/host-context-changed": changeHost,
       "ui/get-context": async () => {
-        const context = { title: document.title, summary: visibleText(valueOf) };
+        const context = { title: document.title, summary: visibleText() };
         for (const read of readers) Object.assign(context, await read());
         return { context };
       },
@@ -92,7 +87,7 @@ export function startSession(address: string): Sidelight {
     );
     const shakeHands = async (): Promise<boolean> => {
       changeHost((await opened.request<Welcome>("ui/initialize", hello())).hostContext);
-      followSelection();
+      watchSelection(reportSelection);
       return true;
     };
     ready = parsed.then(() => within(HANDSHAKE_MS, shakeHands())).catch(() => false);
@@ -112,8 +107,8 @@ export function startSession(address: string): Sidelight {
     },
     setHitTest: (test) => void (hitTest = test),
     watchSelection(on) {
+      if (!on) reportSelection(null);
       wantsSelection = on;
-      followSelection();
     },
     openChat: (prompt) => ask("ui/open-chat", { prompt }).then(Boolean, () => false),
     download: async (name, content) =>

@@ -20,10 +20,10 @@ export function toResult(text: string): Result {
 }
 
 /** Lists and runs the tools of these registries. Where two have the same name, the later one counts. */
-export function toolHandlers(registries: ModelContext[]): Handlers {
+export function toolHandlers(registries: () => ModelContext[]): Handlers {
   const byName = async (): Promise<Map<string, [Descriptor, ModelContext]>> => {
     const found = new Map<string, [Descriptor, ModelContext]>();
-    for (const registry of registries) {
+    for (const registry of registries()) {
       try {
         for (const tool of await registry.getTools()) found.set(tool.name, [tool, registry]);
       } catch {

@@ -1,10 +1,11 @@
+import { valueOf } from "./fields.ts";
 import { childrenOf } from "./picking.ts";
 
 const MAX_CHARS = 19_900;
 const MAX_NODES = 20_000;
 
 /** What is on screen, in reading order: text, with headings and table cells marked, and fields with their values. */
-export function visibleText(valueOf: (field: HTMLInputElement) => string): string {
+export function visibleText(): string {
   let text = "";
   let nodes = MAX_NODES;
 

@@ -1,10 +1,20 @@
 import { type Quote, Store } from "@sidelight/client";
+import { openAppId } from "../router";
 import { recall, remember } from "../storage";
 import { toast } from "../ui/toast";
 import { joinQuotes, MAX_QUOTES, parseQuotes } from "./quotes";
 
 /** Stands for the thread id until the first message has made one. */
 export const NEW_THREAD = "new";
+
+/** Where a thread's unsent messages are kept. Each app has a new thread of its own, and so has the chat by itself. */
+export function placeOf(threadId: string): string {
+  return threadId === NEW_THREAD ? newThreadPlace(openAppId()) : threadId;
+}
+
+export function newThreadPlace(appId = ""): string {
+  return `${NEW_THREAD}:${appId}`;
+}
 
 export interface Draft {
   text: string;
@@ -21,9 +31,10 @@ export const focusRequests = new Store(0);
 
 /** A thread's unsent message. It survives a change of thread and a reload. */
 export function draftOf(threadId: string): Store<Draft> {
-  const known = drafts.get(threadId);
+  const place = placeOf(threadId);
+  const known = drafts.get(place);
   if (known) return known;
-  const [textKey, quotesKey] = [`draft.${threadId}`, `quotes.${threadId}`];
+  const [textKey, quotesKey] = [`draft.${place}`, `quotes.${place}`];
   let stored: Quote[] | undefined = parseQuotes(recall("sessionStorage", quotesKey));
   const draft = new Store<Draft>({ text: recall("sessionStorage", textKey) ?? "", quotes: stored });
   draft.subscribe(() => {
@@ -32,7 +43,7 @@ export function draftOf(threadId: string): Store<Draft> {
     if (quotes !== stored) remember("sessionStorage", quotesKey, quotes?.length ? JSON.stringify(quotes) : "");
     stored = quotes;
   });
-  drafts.set(threadId, draft);
+  drafts.set(place, draft);
   return draft;
 }
 

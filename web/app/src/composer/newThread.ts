@@ -2,16 +2,15 @@
 
 import { agents, defaultAgent, findAgent, pickedAgent } from "../agents/agents";
 import { pickedFolders } from "../agents/folders";
-import { appPath, isOpen, navigate, openAppId, route, threadPath } from "../router";
-import { recall, remember } from "../storage";
+import { appPath, isOpen, navigate, openAppId, threadPath } from "../router";
 import { copyEarlySwitches, forgetEarlySwitches } from "../switches/switches";
 import { createThread, deleteThread, liveThread } from "../thread/threads";
 import { draftOf, NEW_THREAD } from "./draft";
 
 /** It fails sooner than start a thread with tools that the person switched off. */
-export async function createComposedThread(): Promise<string> {
+export async function createComposedThread(appId: string | undefined): Promise<string> {
   const agent = findAgent(agents.get(), pickedAgent.get()) ?? defaultAgent(agents.get());
-  const threadId = await createThread(agent?.id, agent?.folders && pickedFolders.get().get(agent.id), openAppId());
+  const threadId = await createThread(agent?.id, agent?.folders && pickedFolders.get().get(agent.id), appId);
   try {
     await copyEarlySwitches(threadId);
   } catch (error) {
@@ -32,20 +31,3 @@ export function moveComposerTo(threadId: string): void {
   if (appId === undefined) navigate(threadPath(threadId));
   else navigate(appPath(appId, threadId), { replace: true });
 }
-
-/** The app that the new thread's draft was written beside, or "". */
-let draftPlace = recall("sessionStorage", "draftPlace") ?? "";
-
-/** Each app has a first message of its own, so what was drafted in one does not turn up in another. */
-function swapDraft(): void {
-  const place = openAppId() ?? "";
-  if (place === draftPlace) return;
-  const shelf = (name: string): ReturnType<typeof draftOf> => draftOf(`${NEW_THREAD}:${name}`);
-  shelf(draftPlace).set(draftOf(NEW_THREAD).get());
-  draftOf(NEW_THREAD).set(shelf(place).get());
-  draftPlace = place;
-  remember("sessionStorage", "draftPlace", place);
-}
-
-swapDraft();
-route.subscribe(swapDraft);

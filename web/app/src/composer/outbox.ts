@@ -1,14 +1,15 @@
 import { type Quote, Store, type Thread } from "@sidelight/client";
 import { useEffect } from "react";
 import { api, describeError, newClientId } from "../api";
-import { isOpen } from "../router";
+import { isOpen, openAppId } from "../router";
 import { useStore } from "../ui/useStore";
-import { draftOf, NEW_THREAD, paragraphs } from "./draft";
+import { draftOf, NEW_THREAD, newThreadPlace, paragraphs, placeOf } from "./draft";
 import { createComposedThread, moveComposerTo } from "./newThread";
 import { joinQuotes } from "./quotes";
 
 /** A message that has left the composer and has not yet come back as an event. */
 export interface Outgoing {
+  /** A thread's id, or a new thread's place until it has one. */
   threadId: string;
   clientId: string;
   text: string;
@@ -25,20 +26,22 @@ const lastFailed = new Map<string, Outgoing>();
 /** One at a time, so that messages arrive in the order they were written. */
 let deliveries = Promise.resolve();
 
-let opening: Promise<string> | undefined;
+/** By place. */
+const openings = new Map<string, Promise<string>>();
 
 /** Shows the message at once. If it cannot be delivered, it returns to the composer. */
 export function send(threadId: string, text: string, quotes: Quote[] = []): void {
-  const failed = lastFailed.get(threadId);
-  lastFailed.delete(threadId);
+  const [place, appId] = [placeOf(threadId), openAppId()];
+  const failed = lastFailed.get(place);
+  lastFailed.delete(place);
   const isRetry = failed?.text === text && JSON.stringify(failed.quotes) === JSON.stringify(quotes);
   const clientId = isRetry ? failed.clientId : newClientId();
-  outbox.update((all) => [...all, { threadId, clientId, text, quotes }]);
-  deliveries = deliveries.then(() => deliver(clientId));
+  outbox.update((all) => [...all, { threadId: place, clientId, text, quotes }]);
+  deliveries = deliveries.then(() => deliver(clientId, appId));
 }
 
 export function useOutbox(threadId: string, thread: Thread | undefined): Outgoing[] {
-  const outgoing = useStore(outbox).filter((entry) => entry.threadId === threadId);
+  const outgoing = useStore(outbox).filter((entry) => entry.threadId === placeOf(threadId));
   const arrived = outgoing.filter((entry) => thread && holds(thread, entry.clientId));
 
   useEffect(() => {
@@ -55,9 +58,9 @@ function holds(thread: Thread, clientId: string): boolean {
   return [thread.queued, thread.messages].some((list) => list.findLast((message) => message.clientId === clientId));
 }
 
-async function deliver(clientId: string): Promise<void> {
+async function deliver(clientId: string, appId: string | undefined): Promise<void> {
   try {
-    if (find(clientId)?.threadId === NEW_THREAD) await openNewThread();
+    if (find(clientId)?.threadId === newThreadPlace(appId)) await openThreadFor(appId);
     const entry = find(clientId);
     if (!entry) return;
     await api.send(entry.threadId, { text: entry.text, quotes: entry.quotes, clientId });
@@ -72,17 +75,25 @@ async function deliver(clientId: string): Promise<void> {
 
 /** Turns the new-thread page into a thread. All who ask meanwhile get the same one. */
 export function openNewThread(): Promise<string> {
-  return (opening ??= moveToNewThread().finally(() => (opening = undefined)));
+  return openThreadFor(openAppId());
 }
 
 /** The thread that the new-thread page is turning into, if it is. */
 export async function openingThread(): Promise<string | undefined> {
-  return opening?.catch(() => undefined);
+  return openings.get(placeOf(NEW_THREAD))?.catch(() => undefined);
 }
 
-async function moveToNewThread(): Promise<string> {
-  const threadId = await createComposedThread();
-  outbox.update((all) => all.map((entry) => (entry.threadId === NEW_THREAD ? { ...entry, threadId } : entry)));
+function openThreadFor(appId: string | undefined): Promise<string> {
+  const place = newThreadPlace(appId);
+  const opening = openings.get(place) ?? moveToNewThread(appId).finally(() => openings.delete(place));
+  openings.set(place, opening);
+  return opening;
+}
+
+async function moveToNewThread(appId: string | undefined): Promise<string> {
+  const threadId = await createComposedThread(appId);
+  const place = newThreadPlace(appId);
+  outbox.update((all) => all.map((entry) => (entry.threadId === place ? { ...entry, threadId } : entry)));
   moveComposerTo(threadId);
   return threadId;
 }

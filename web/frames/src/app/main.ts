@@ -5,7 +5,7 @@
 
 import * as dialect from "../dialect.ts";
 import { type HostLink, takeLaunch } from "../guest/connect.ts";
-import { pickingRequests, relaySelection } from "../guest/pointing.ts";
+import { pickingRequests, preparePointing } from "../guest/pointing.ts";
 import { reportSize } from "../guest/size.ts";
 import { onPageChange, throttle } from "../guest/watch.ts";
 import { digest } from "../inject/digest.ts";
@@ -49,7 +49,7 @@ function start(launch: dialect.Launch): void {
   });
   routeNavigation(host, report);
   relayInput(host);
-  relaySelection(peer);
+  preparePointing(peer);
   provideStorage();
 
   const announce = (): void => {

@@ -1,5 +1,6 @@
 /** The frame's side of point and ask, for views and MCP Apps alike. See docs/point-and-ask.md. */
 
+import { watchFields } from "@sidelight/sdk/fields";
 import { elementAt, type Item, itemsIn, type Rect, watchSelection } from "@sidelight/sdk/picking";
 import { ELEMENT_AT, SELECTION_CHANGED, SELECTION_QUERY } from "../dialect.ts";
 import type { Handlers, Params, Peer } from "../rpc.ts";
@@ -30,7 +31,8 @@ export const pickingRequests: Handlers["requests"] = {
   },
 };
 
-export function relaySelection(peer: Peer): void {
+export function preparePointing(peer: Peer): void {
+  watchFields();
   watchSelection((selection) => peer.notify(SELECTION_CHANGED, { selection }));
 }
 

@@ -1,14 +1,11 @@
+import { isSecret } from "@sidelight/sdk/fields";
 import { clip } from "../dialect.ts";
 
 const MAX_NAME_CHARS = 200;
 const MAX_VALUE_CHARS = 2000;
 const MAX_OPTIONS = 12;
-const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/;
 const WIDGET_ROLES = /^(button|checkbox|radio|switch|tab|option|menuitem\w*|slider|spinbutton|progressbar|img)$/;
 const ARIA_STATES = ["checked", "pressed", "selected", "expanded", "disabled", "invalid"];
-
-/** A field stays masked after a "show password" button has changed its type. */
-const secrets = new WeakSet<Element>();
 
 /** One bracketed phrase for a control or a picture, such as `[checkbox "Milk": checked]`; nothing for anything else. */
 export function describeControl(element: Element): string | undefined {
@@ -44,8 +41,6 @@ function kindAndState(element: Element): [string, ...(string | false)[]] | undef
 
 function inputState(input: HTMLInputElement): [string, ...(string | false)[]] {
   const { type, value } = input;
-  if (type === "password" || SECRET_AUTOCOMPLETE.test(input.autocomplete)) secrets.add(input);
-  if (secrets.has(input)) return ["password", value === "" ? "empty" : "filled in, hidden"];
   switch (type) {
     case "checkbox":
     case "radio":
@@ -60,6 +55,7 @@ function inputState(input: HTMLInputElement): [string, ...(string | false)[]] {
     case "file":
       return [type, `${input.files?.length ?? 0} chosen`];
     default:
+      if (isSecret(input)) return ["password", value === "" ? "empty" : "filled in, hidden"];
       return [type, quoted(value), value !== "" && !input.validity.valid && "invalid"];
   }
 }

@@ -3,7 +3,7 @@
 import { clip, encodeContext, LOG, MAX_DIGEST_CHARS, MAX_TITLE_CHARS, MESSAGE } from "../dialect.ts";
 import { type PageContext, READ_CONTEXT, READY, UPDATE_MODEL_CONTEXT } from "../dialect.ts";
 import { connect, type Host, HOST_TIMEOUT_MS } from "../guest/connect.ts";
-import { pickingRequests, relaySelection } from "../guest/pointing.ts";
+import { pickingRequests, preparePointing } from "../guest/pointing.ts";
 import { findShell, LightOnlyDetector } from "../guest/scheme.ts";
 import { reportSize } from "../guest/size.ts";
 import { onPageChange, throttle } from "../guest/watch.ts";
@@ -54,7 +54,7 @@ function start(host: Host): void {
   watchErrors(Number(document.currentScript?.dataset.linesBefore ?? 0), report, describeBlocked);
   routeNavigation(host, report);
   relayInput(host);
-  relaySelection(peer);
+  preparePointing(peer);
   provideStorage();
 
   const sidelight = {
