@@ -1,5 +1,6 @@
 import type { Page } from "playwright-core";
 import { withServers } from "./screens-mcp.ts";
+import { besideThePlan } from "./screens-plan.ts";
 import { CODE_ANSWER, MORTGAGE_ANSWER, MORTGAGE_VIEW, OTHER_TITLES } from "./screens-sample.ts";
 import { composer, send, Stack, threadId, viewNamed } from "./support/index.ts";
 
@@ -23,6 +24,7 @@ export async function tour(visit: Visit): Promise<void> {
     await stack.server.restart({ config: config(agent("local", stack.model.url)) });
     await chatting(stack, page, visit);
     await aroundTheChat(page, visit);
+    await besideThePlan(stack, page, visit);
     await withServers(stack, page, visit, config, agent("local", stack.model.url));
     await inTrouble(stack, page, visit);
   } finally {

@@ -7,7 +7,7 @@ import { DESKTOP, PHONE, tour } from "./screens-tour.ts";
 
 const ARTIFACTS = join(import.meta.dirname, "artifacts", "screens");
 const README_IMAGES = join(import.meta.dirname, "..", "..", "docs", "images");
-const README_SCREEN = "view";
+const README_SCREEN = "mini-app-chat";
 /** Frames hear of a new size or theme by message, and nothing reports that they have all redrawn. */
 const REDRAW_MS = 400;
 
