@@ -11,10 +11,15 @@ export default defineConfig(
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   { files: ["**/{starter,public}/*.js"], languageOptions: { globals: globals.browser } },
   {
-    files: ["{client,sdk,app,frames}/src/**/*.{ts,tsx}"],
+    files: ["{client,sdk,app,frames,extension}/src/**/*.{ts,tsx}"],
     ignores: ["**/*.test.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeCheckedOnly],
-    languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    languageOptions: {
+      parserOptions: {
+        project: ["./tsconfig.json", "./extension/tsconfig.json"],
+        tsconfigRootDir: import.meta.dirname,
+      },
+    },
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       eqeqeq: "error",

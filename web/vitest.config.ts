@@ -1,5 +1,5 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { include: ["{client,sdk,app,frames}/{src,test}/**/*.test.{ts,tsx}"] },
+  test: { include: ["{client,sdk,app,frames,extension}/{src,test}/**/*.test.{ts,tsx}"] },
 });

@@ -41,7 +41,11 @@ export type AgentOrigin = "configured" | "found" | "added";
 /**
  * A remembered "always allow".
  */
-export type Allowance = { tool: string, createdAt: number, };
+export type Allowance = { 
+/**
+ * For a site on which clicks and typing go unasked, `sidelight.browser_action@{origin}`.
+ */
+tool: string, createdAt: number, };
 
 export type AllowanceList = { allowances: Array<Allowance>, };
 
@@ -161,7 +165,11 @@ surfaceId?: string,
 /**
  * A JSON Schema of an object, whose properties are the arguments that the answer's `patch` may change.
  */
-editable?: { [key in string]: JsonValue }, arguments: { [key in string]: JsonValue }, 
+editable?: { [key in string]: JsonValue }, 
+/**
+ * Present if it is for one step in the person's browser. `remember` then allows ordinary steps on that site.
+ */
+step?: StepApproval, arguments: { [key in string]: JsonValue }, 
 /**
  * Large arguments. Their keys hold null in `arguments`.
  */
@@ -194,7 +202,7 @@ viewId?: string,
 /**
  * True if it outlasts its turn and a restart. If what asked has gone by then, the answer starts a new turn.
  */
-standing?: boolean, } & ({ "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion | { "kind": "permission" } & Permission | { "kind": "confirm" } & Dialog | { "kind": "select" } & Dialog | { "kind": "input" } & Dialog | { "kind": "editor" } & Dialog);
+standing?: boolean, } & ({ "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion | { "kind": "permission" } & Permission | { "kind": "confirm" } & Dialog | { "kind": "select" } & Dialog | { "kind": "input" } & Dialog | { "kind": "editor" } & Dialog | { "kind": "grant" } & GrantQuestion);
 
 export type AskOutcome = "answered" | "denied" | "cancelled" | "expired" | "interrupted" | "unavailable";
 
@@ -225,6 +233,103 @@ poster?: string,
  * The poster's own. The host reads none of it.
  */
 metadata?: { [key in string]: JsonValue }, };
+
+export type BrowserCode = "SELECTOR_NOT_FOUND" | "HOST_NOT_ALLOWED" | "HOST_PERMISSION_REQUIRED" | "EXTENSION_OFFLINE" | "EXTENSION_PAUSED" | "NOT_PAIRED" | "AUTH_TIMEOUT" | "AUTH_DENIED" | "TARGET_CHANGED" | "EXECUTION_ERROR" | "EXECUTION_TIMEOUT";
+
+export type BrowserStep = { "type": "extract", label?: string, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "read_dom", page?: number, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "summarize_visible_text", filter?: TextFilter, page?: number, } | { "type": "outline", page?: number, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "find", text: string, } | { "type": "screenshot" } | { "type": "list_tabs" } | { "type": "list_page_tools" } | { "type": "open_tab", url: string, } | { "type": "navigate", url: string, } | { "type": "focus_tab", host?: string, tabId?: number, } | { "type": "scroll", direction: Direction, pixels?: number, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "wait", text?: string, ms?: number, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "click", label?: string, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "fill_field", value: string, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "select", value: string, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "press_key", key: string, 
+/**
+ * CSS. It also matches in shadow roots and granted frames.
+ */
+selector?: string, 
+/**
+ * From an outline or from `find`.
+ */
+ref?: string, } | { "type": "close_tab", tabId?: number, } | { "type": "call_page_tool", name: string, arguments: { [key in string]: JsonValue }, } | { "type": "answer_dialog", accept: boolean, value?: string, };
+
+/**
+ * One step, delivered once.
+ */
+export type BrowserTask = { id: string, 
+/**
+ * Each thread has a tab that it works in.
+ */
+threadId: string, 
+/**
+ * The agent's own words, for the log.
+ */
+summary: string, step: BrowserStep, 
+/**
+ * A changing step comes without this first, and is then only inspected.
+ */
+binding?: string, 
+/**
+ * After this long the server no longer waits, and nothing more may be done.
+ */
+timeLeftMs: number, offLimits: Array<HostRule>, };
 
 export type Button = { 
 /**
@@ -262,6 +367,30 @@ decidedBy?: string, decidedAt: number, state: CallState, arguments: { [key in st
 storedArguments?: { [key in string]: Handle }, };
 
 export type CallState = "streaming" | "pending" | "waiting" | "running" | "done" | "failed" | "denied" | "cancelled" | "unknown";
+
+export type CallStep = { 
+/**
+ * Such as `Click button "Save"`. It may quote a page.
+ */
+title: string, state: CallState, 
+/**
+ * The origin that it acted on.
+ */
+site?: string, 
+/**
+ * Why it failed, with its code.
+ */
+problem?: Problem, 
+/**
+ * A JPEG, stored as base64.
+ */
+screenshot?: Handle, };
+
+export type CallSteps = { 
+/**
+ * The name of the device that runs them.
+ */
+place: string, list: Array<CallStep>, };
 
 export type Change = { "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "thread.moved", folder: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.withheld" } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, };
 
@@ -353,6 +482,39 @@ currency: string, };
 
 export type Decision = "allow" | "deny";
 
+export type Device = { id: string, name: string, state: DeviceState, 
+/**
+ * When it was first paired.
+ */
+pairedAt: number, 
+/**
+ * When it last connected, went away or was in use.
+ */
+lastSeenAt: number, };
+
+export type DeviceList = { 
+/**
+ * In the order in which a thread would choose them.
+ */
+devices: Array<Device>, };
+
+export type DevicePick = { 
+/**
+ * Leave it out to use the one seen last.
+ */
+deviceId?: string, };
+
+/**
+ * What the person has set in the extension.
+ */
+export type DeviceSettings = { name: string, paused: boolean, 
+/**
+ * Present if it sleeps between sessions.
+ */
+push?: PushTarget, };
+
+export type DeviceState = "connected" | "asleep" | "offline" | "paused";
+
 export type Dialog = { 
 /**
  * The `ask_user` call that waits, if one does.
@@ -385,6 +547,8 @@ export type DiffPart = { path: string,
  * The hunks of a unified diff, each from its `@@` line, with no file header.
  */
 patch: string, added: number, removed: number, };
+
+export type Direction = "up" | "down";
 
 export type DisplayMode = "inline" | "fullscreen" | "pip";
 
@@ -471,6 +635,13 @@ viewId?: string,
  */
 opaque: boolean, };
 
+export type FromDevice = { "type": "pair", version: number, code: string, installId: string, name: string, } | { "type": "auth", version: number, credential: string, settings: DeviceSettings, running: Array<string>, } | { "type": "update", settings: DeviceSettings, } | { "type": "active" } | { "type": "reply", taskId: string, outcome: StepOutcome, } | { "type": "granted", id: string, granted: boolean, } | { "type": "unpair" } | { "type": "ping" };
+
+/**
+ * A step waits until the person grants a site in the extension. Elsewhere it can only be refused.
+ */
+export type GrantQuestion = { callId: string, requester: string, origin: string, deviceName: string, };
+
 /**
  * A stored body, at `/api/threads/{id}/blobs/{hash}`.
  */
@@ -479,6 +650,19 @@ export type Handle = { hash: string, bytes: number,
  * True if it stands for a value that is not a string, written as JSON.
  */
 json?: boolean, };
+
+/**
+ * A host that the extension must not touch, whatever was granted.
+ */
+export type HostRule = { 
+/**
+ * As `URL.hostname` gives it, with no trailing dot.
+ */
+host: string, 
+/**
+ * Any port, if absent.
+ */
+port?: number, subdomains: boolean, };
 
 export type ImagePart = { 
 /**
@@ -491,7 +675,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * Set in the configuration file's `[limits]`, under the same names in snake_case.
  */
-export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, appCallSeconds: number, appTokenSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, appCallSeconds: number, appTokenSeconds: number, browserSteps: number, browserStepSeconds: number, browserWakeSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
 
 export type LinkPart = { 
 /**
@@ -670,6 +854,15 @@ text: string, quotes?: Array<Quote>,
  */
 clientId?: string, };
 
+/**
+ * Lets ordinary clicks and typing go unasked on one site.
+ */
+export type NewSiteAllowance = { 
+/**
+ * An address or a host name. Only its origin counts.
+ */
+site: string, };
+
 export type NewThread = { agent?: string, appId?: string, 
 /**
  * One of the agent's `folders`, or a folder inside one.
@@ -694,6 +887,12 @@ category: string,
  * Its diffs, its output and the files that it touches.
  */
 content: Array<RichPart>, };
+
+export type Pairing = { 
+/**
+ * `sl1.{the chat's address in base64url}.{secret}`. It works once.
+ */
+code: string, expiresAt: number, };
 
 export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, } | { "kind": "rich" } & Block | { "kind": "quote" } & Quote | { "kind": "plan", entries: Array<PlanEntry>, };
 
@@ -760,7 +959,12 @@ export type PromptText = {
  */
 text: string, };
 
-export type Question = { "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion | { "kind": "permission" } & Permission | { "kind": "confirm" } & Dialog | { "kind": "select" } & Dialog | { "kind": "input" } & Dialog | { "kind": "editor" } & Dialog;
+/**
+ * A Web Push subscription. The keys are in base64url.
+ */
+export type PushTarget = { endpoint: string, p256dh: string, auth: string, };
+
+export type Question = { "kind": "approval" } & Approval | { "kind": "form" } & FormQuestion | { "kind": "url" } & UrlQuestion | { "kind": "permission" } & Permission | { "kind": "confirm" } & Dialog | { "kind": "select" } & Dialog | { "kind": "input" } & Dialog | { "kind": "editor" } & Dialog | { "kind": "grant" } & GrantQuestion;
 
 /**
  * Something that the person picked on a surface. The page wrote it.
@@ -795,6 +999,11 @@ export type Retry = { attempt: number, maxAttempts: number, at: number, cause: s
  * Draw a kind that you do not know as its block's `text`.
  */
 export type RichPart = { "kind": "text", text: string, } | { "kind": "code" } & CodePart | { "kind": "file" } & FilePart | { "kind": "diff" } & DiffPart | { "kind": "table" } & TablePart | { "kind": "tree" } & TreeNode | { "kind": "progress" } & ProgressPart | { "kind": "image" } & ImagePart | { "kind": "link" } & LinkPart | { "kind": "button" } & Button | { "kind": "stored", handle: Handle, text: string, };
+
+/**
+ * Why a step always asks.
+ */
+export type Risk = "intent" | "label" | "unlabelled" | "submit" | "password" | "payment" | "closeTab" | "pageAction";
 
 export type Role = "user" | "assistant";
 
@@ -845,6 +1054,58 @@ name?: string, reason: string, };
 export type SkippedTool = { name: string, reason: string, };
 
 export type SourceChange = "state" | "tools" | "resources" | "prompts";
+
+/**
+ * What the approval of one step is bound to.
+ */
+export type StepApproval = { origin: string, url: string, 
+/**
+ * The page wrote its name.
+ */
+element: string, 
+/**
+ * Why it asks even where clicks and typing are allowed.
+ */
+risk?: Risk, 
+/**
+ * The agent's `actionSummary`.
+ */
+intent: string, deviceName: string, 
+/**
+ * From 1.
+ */
+number: number, count: number, };
+
+export type StepOutcome = { "kind": "done", text: string, 
+/**
+ * A JPEG, in base64.
+ */
+screenshot?: string, 
+/**
+ * Of the thread's tab afterwards. Only its origin, if that is not granted.
+ */
+activeUrl?: string, } | { "kind": "inspected", target: StepTarget, } | { "kind": "needsGrant", origin: string, } | { "kind": "failed", code: BrowserCode, message: string, mayHaveRun: boolean, };
+
+/**
+ * What a changing step would really act on, as the extension found it.
+ */
+export type StepTarget = { 
+/**
+ * Of the frame that holds the element.
+ */
+origin: string, 
+/**
+ * Of the tab, without its query and fragment.
+ */
+url: string, 
+/**
+ * Its role and name, such as `button "Place order"`.
+ */
+element: string, risk?: Risk, 
+/**
+ * Stands for this element, in this document and with this description. It is good for one step.
+ */
+binding: string, };
 
 /**
  * What a surface shows now. The page writes all of it, so none of it is trusted.
@@ -901,6 +1162,8 @@ export type TablePart = { headers: Array<string>,
  */
 rows: Array<Array<JsonValue>>, title?: string, };
 
+export type TextFilter = "all" | "no_nav" | "no_ads";
+
 /**
  * A thread as of event `seq`, with one page of its messages.
  */
@@ -934,6 +1197,16 @@ hasMore: boolean,
  */
 queued: Array<Message>, asks: Array<Ask>, retry?: Retry, };
 
+export type ThreadDevice = { 
+/**
+ * The one that the thread would use now.
+ */
+device?: Device, 
+/**
+ * True if the person chose it.
+ */
+picked: boolean, };
+
 export type ThreadList = { 
 /**
  * Latest first.
@@ -957,6 +1230,8 @@ export type ThreadSummary = { id: string, title: string, agent: string | null, a
  * When its last turn began.
  */
 updatedAt: number, };
+
+export type ToDevice = { "type": "paired", credential: string, } | { "type": "ready", device: Device, vapidKey: string, } | { "type": "task", task: BrowserTask, } | { "type": "grantWanted", id: string, origin: string, summary: string, } | { "type": "cancel", id: string, } | { "type": "sessionEnd" } | { "type": "error", error: Problem, } | { "type": "pong" };
 
 export type ToolInfo = { 
 /**
@@ -1017,7 +1292,11 @@ own?: OwnCall,
 /**
  * Present if the person changed arguments as they approved. `arguments` are then those that ran.
  */
-edit?: Edit, arguments: { [key in string]: JsonValue }, 
+edit?: Edit, 
+/**
+ * Present if the call works in steps, as `browser_action` does.
+ */
+steps?: CallSteps, arguments: { [key in string]: JsonValue }, 
 /**
  * Large arguments. Their keys hold null in `arguments`.
  */
