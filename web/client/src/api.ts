@@ -65,7 +65,13 @@ export interface Api {
   /** The server fetches the app, and says what would keep it from being framed or from connecting. */
   checkApp(id: string): Promise<wire.AppCheck>;
   allowances(): Promise<wire.AllowanceList>;
+  allowSite(allowance: wire.NewSiteAllowance): Promise<void>;
   revokeAllowance(tool: string): Promise<void>;
+  devices(): Promise<wire.DeviceList>;
+  makePairingCode(): Promise<wire.Pairing>;
+  revokeDevice(id: string): Promise<void>;
+  threadDevice(threadId: string): Promise<wire.ThreadDevice>;
+  pickDevice(threadId: string, pick: wire.DevicePick): Promise<wire.ThreadDevice>;
   prompts(): Promise<wire.PromptList>;
   promptText(request: wire.PromptRequest): Promise<wire.PromptText>;
   connections(): Promise<wire.ConnectionList>;
@@ -142,7 +148,13 @@ export function createApi(options: ApiOptions): Api {
     appToken: (id) => json("POST", path`apps/${id}/token`),
     checkApp: (id) => json("POST", path`apps/${id}/check`),
     allowances: () => json("GET", "allowances"),
+    allowSite: (allowance) => nothing("POST", "allowances", allowance),
     revokeAllowance: (tool) => nothing("DELETE", path`allowances/${tool}`),
+    devices: () => json("GET", "devices"),
+    makePairingCode: () => json("POST", "devices/pairing"),
+    revokeDevice: (id) => nothing("DELETE", path`devices/${id}`),
+    threadDevice: (threadId) => json("GET", path`threads/${threadId}/device`),
+    pickDevice: (threadId, pick) => json("POST", path`threads/${threadId}/device`, pick),
     prompts: () => json("GET", "prompts"),
     promptText: (request) => json("POST", "prompts/text", request),
     connections: () => json("GET", "connections"),

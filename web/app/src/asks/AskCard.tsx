@@ -1,6 +1,7 @@
 import type { Ask } from "@sidelight/client";
 import { ChevronRight, type LucideIcon } from "lucide-react";
 import { type ReactNode, useId } from "react";
+import { formatCountdown } from "../format";
 import { Notice } from "../ui/Notice";
 import { useNow } from "../ui/useNow";
 import "./asks.css";
@@ -78,7 +79,7 @@ function Countdown({ until }: { until: number }): ReactNode {
   if (seconds > COUNTDOWN_SECONDS) return null;
   return (
     <span className="ask-countdown" role="timer">
-      Expires in {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
+      Expires in {formatCountdown(seconds)}
     </span>
   );
 }

@@ -10,11 +10,13 @@ import { LateNote } from "./LateNote";
 const DialogCard = lazy(() => import("./DialogCard"));
 const PermissionCard = lazy(() => import("./PermissionCard"));
 const FormCard = lazy(() => import("./FormCard"));
+const GrantCard = lazy(() => import("../browser/GrantCard"));
+const StepApprovalCard = lazy(() => import("../browser/StepApprovalCard"));
 const UrlCard = lazy(() => import("./UrlCard"));
 
 /** False for a newer server's kind. */
 export function canDraw(ask: Ask): boolean {
-  return ["approval", "form", "url", "permission", "confirm", "select", "input", "editor"].includes(ask.kind);
+  return ["approval", "form", "url", "permission", "confirm", "select", "input", "editor", "grant"].includes(ask.kind);
 }
 
 /** One open ask: the oldest, unless the person has turned to another. A new one never takes a shown one's place. */
@@ -44,7 +46,10 @@ export function Asks({ threadId, asks }: { threadId: string | undefined; asks: A
 function draw(threadId: string, ask: Ask, others: AskProps<unknown>["others"]): ReactNode {
   switch (ask.kind) {
     case "approval":
+      if (ask.step) return <StepApprovalCard ask={ask} step={ask.step} others={others} />;
       return <ApprovalCard threadId={threadId} ask={ask} others={others} />;
+    case "grant":
+      return <GrantCard ask={ask} others={others} />;
     case "form":
       return <FormCard ask={ask} others={others} />;
     case "url":

@@ -11,6 +11,7 @@ import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { Notice } from "../ui/Notice";
 import { ViewAuthor } from "../views/author";
+import { shownState } from "./callStates";
 import { EndingNote } from "./EndingNote";
 import "./messages.css";
 import { ReasoningRow } from "./ReasoningRow";
@@ -145,7 +146,7 @@ function drawPart({ threadId, part, streaming }: PartViewProps): ReactNode {
 }
 
 function Activity({ message }: { message: Message }): ReactNode {
-  const waiting = message.parts.some((part) => part.kind === "tool" && part.state === "waiting");
+  const waiting = message.parts.some((part) => part.kind === "tool" && shownState(part) === "waiting");
   return !waiting && <span className="activity" aria-hidden />;
 }
 

@@ -1,6 +1,7 @@
-import type { CallState, OwnCall, ToolPart } from "@sidelight/client";
-import { Ban, CircleAlert, CircleHelp, CircleSlash, Hand, type LucideIcon, Wrench } from "lucide-react";
-import type { ReactNode } from "react";
+import type { OwnCall, ToolPart } from "@sidelight/client";
+import { Globe, Wrench } from "lucide-react";
+import { lazy, type ReactNode, Suspense } from "react";
+import { BROWSER_TOOL } from "../browser/devices";
 import { formatDuration } from "../format";
 import { DiffCounts } from "../parts/DiffCounts";
 import { useSession } from "../session/session";
@@ -10,35 +11,31 @@ import { Spinner } from "../ui/Spinner";
 import { useNow } from "../ui/useNow";
 import { ViewCard } from "../views/ViewCard";
 import { builtInName } from "./builtInName";
+import { shownState, STATES } from "./callStates";
 import { categoryOf } from "./categories";
 import { OwnDetails } from "./OwnDetails";
 import { ToolDetails } from "./ToolDetails";
 import { ToolProgress } from "./ToolProgress";
 
-/** A state without an icon is still in progress. */
-const STATES: Record<CallState, { label: string; icon?: LucideIcon }> = {
-  streaming: { label: "Writing" },
-  pending: { label: "Starting" },
-  waiting: { label: "Waiting for you", icon: Hand },
-  running: { label: "Running" },
-  done: { label: "Done", icon: Wrench },
-  failed: { label: "Failed", icon: CircleAlert },
-  denied: { label: "Denied", icon: Ban },
-  cancelled: { label: "Not run", icon: CircleSlash },
-  unknown: { label: "Outcome unknown", icon: CircleHelp },
-};
+const StepList = lazy(() => import("../browser/StepList"));
 
 export function ToolCall({ threadId, part }: { threadId: string; part: ToolPart }): ReactNode {
   const { views } = useSession().settings;
+  const hasSteps = part.steps !== undefined || (part.tool === BROWSER_TOOL && part.state === "failed");
   return (
     <>
-      <Disclosure className={`tool-row tool-${part.state}`} summary={<Summary part={part} />}>
+      <Disclosure className={`tool-row tool-${shownState(part)}`} summary={<Summary part={part} />}>
         {part.own ? (
           <OwnDetails threadId={threadId} part={part} own={part.own} />
         ) : (
           <ToolDetails threadId={threadId} part={part} />
         )}
       </Disclosure>
+      {hasSteps && (
+        <Suspense>
+          <StepList threadId={threadId} part={part} />
+        </Suspense>
+      )}
       {views && ((part.name === "show_view" && !part.own) || part.view) && (
         <ViewCard key={part.id} threadId={threadId} part={part} />
       )}
@@ -47,9 +44,11 @@ export function ToolCall({ threadId, part }: { threadId: string; part: ToolPart 
 }
 
 function Summary({ part }: { part: ToolPart }): ReactNode {
-  const { label, icon } = STATES[part.state] ?? { label: part.state, icon: Wrench };
-  const Icon = part.own && part.state === "done" ? categoryOf(part.own.category).icon : icon;
-  const progress = part.state === "running" ? part.progress : undefined;
+  const state = shownState(part);
+  const { label, icon } = STATES[state] ?? { label: state, icon: Wrench };
+  const doneIcon = part.own ? categoryOf(part.own.category).icon : part.steps && Globe;
+  const Icon = (state === "done" && doneIcon) || icon;
+  const progress = state === "running" ? part.progress : undefined;
   return (
     <>
       <span className="row-icon">{Icon ? <Icon size={14} aria-hidden /> : <Spinner />}</span>
@@ -62,7 +61,7 @@ function Summary({ part }: { part: ToolPart }): ReactNode {
       <span className="tool-state">{progress ? <ToolProgress progress={progress} /> : label}</span>{" "}
       {part.startedAt !== undefined && (
         <span className="tool-time">
-          {part.state === "running" && <Elapsed since={part.startedAt} />}
+          {state === "running" && <Elapsed since={part.startedAt} />}
           {part.endedAt !== undefined && formatDuration(part.endedAt - part.startedAt)}
         </span>
       )}
@@ -77,7 +76,9 @@ function Name({ part }: { part: ToolPart }): ReactNode {
   return (
     <>
       {sourceName && !friendly && <span className="tool-source truncate">{sourceName}</span>}{" "}
-      <span className="tool-name truncate">{friendly ?? name}</span>
+      <span className="tool-name truncate" title={friendly}>
+        {friendly ?? name}
+      </span>
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { CallRecord, Edit, ResultSummary, ToolPart } from "@sidelight/client";
 import { lazy, type ReactNode, Suspense, useCallback, useState } from "react";
 import { api } from "../api";
+import { BROWSER_TOOL } from "../browser/devices";
 import { formatBytes, formatMoment } from "../format";
 import { Button } from "../ui/Button";
 import { useLoad } from "../ui/useLoad";
@@ -99,7 +100,9 @@ function describeDecision(record: CallRecord): string {
     case "remembered":
       return "Allowed by an earlier “Always allow”, which you can revoke in Settings.";
     case "builtIn":
-      return "Allowed because it is built in.";
+      return record.tool === BROWSER_TOOL
+        ? "Only sites that you grant are used. A step that changes something needs your approval, or a site that you have allowed."
+        : "Allowed because it is built in.";
     case "readOnly":
       return "Allowed as a read-only tool of a trusted source.";
     default:

@@ -11,6 +11,8 @@ export function builtInName({ tool, name, arguments: values }: ToolPart): string
       return typeof values.title === "string" ? `Question: ${values.title}` : "Question";
     case "sidelight.show_parts":
       return `Show ${nounsFor(values.parts)}`;
+    case "sidelight.browser_action":
+      return (typeof values.actionSummary === "string" && values.actionSummary.trim()) || "Use your browser";
     default:
       return undefined;
   }

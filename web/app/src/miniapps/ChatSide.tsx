@@ -1,6 +1,7 @@
 import type { MiniApp } from "@sidelight/client";
 import { SquarePen, X } from "lucide-react";
 import { type ReactNode, Suspense } from "react";
+import { ThreadBrowser } from "../browser/ThreadBrowser";
 import { NEW_THREAD } from "../composer/draft";
 import { isPhone } from "../shell/layout";
 import { Chat } from "../thread/Chat";
@@ -42,6 +43,7 @@ export function ChatSide({ app, followed, open, onShut }: ChatSideProps): ReactN
             {thread && thread.messages.length > 0 && (
               <ThreadFolder threadId={thread.id} agentId={thread.agent} folder={thread.folder} />
             )}
+            {(thread || !live) && <ThreadBrowser threadId={live?.id} />}
           </div>
           {app && <HistoryMenu appId={app.id} openId={live?.id} />}
           {app && <IconButton label="New chat" icon={SquarePen} onClick={startNewThreadHere} />}

@@ -1,5 +1,7 @@
 import { LogOut, Monitor, Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
+import { BrowserSettings } from "../browser/BrowserSettings";
+import { SiteSettings } from "../browser/SiteSettings";
 import { changeSettings, signOut, useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { Row, Section } from "../shell/Section";
@@ -37,6 +39,8 @@ export default function SettingsPage(): ReactNode {
         </Row>
       </Section>
       <AgentSettings />
+      <BrowserSettings />
+      <SiteSettings />
       <AllowanceSettings />
       <SendingSettings />
       <TokenSettings />

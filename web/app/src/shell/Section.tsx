@@ -1,15 +1,16 @@
 import type { ReactNode } from "react";
 
 interface SectionProps {
+  id?: string;
   title: string;
   lead?: string;
   action?: ReactNode;
   children: ReactNode;
 }
 
-export function Section({ title, lead, action, children }: SectionProps): ReactNode {
+export function Section({ id, title, lead, action, children }: SectionProps): ReactNode {
   return (
-    <section className="document-section" aria-label={title}>
+    <section id={id} className="document-section" aria-label={title}>
       <header>
         <h2>{title}</h2>
         {action}

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { ThreadBrowser } from "../browser/ThreadBrowser";
 import { NEW_THREAD } from "../composer/draft";
 import { AppBanner } from "../miniapps/AppBanner";
 import { PageHeader } from "../shell/PageHeader";
@@ -19,6 +20,7 @@ export function ChatPage({ threadId }: { threadId: string | undefined }): ReactN
         {thread && thread.messages.length > 0 && (
           <ThreadFolder threadId={thread.id} agentId={thread.agent} folder={thread.folder} />
         )}
+        {(thread || !threadId) && <ThreadBrowser threadId={threadId} />}
       </PageHeader>
       {thread?.appId !== undefined && <AppBanner appId={thread.appId} threadId={thread.id} />}
       <Chat

@@ -1,0 +1,3 @@
+export const SECTION_ID = "browsers";
+
+export const BROWSER_SETTINGS = `settings#${SECTION_ID}`;
