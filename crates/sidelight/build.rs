@@ -23,7 +23,7 @@ fn main() {
 
 fn build_web() -> PathBuf {
     let web = path_from("CARGO_MANIFEST_DIR").join("../../web");
-    for folder in ["", "app", "client", "frames"] {
+    for folder in ["", "app", "client", "frames", "extension"] {
         watch(&web.join(folder), !folder.is_empty());
     }
     watch(&web.join("sdk"), false);

@@ -9,10 +9,9 @@ use sidelight_store::Store;
 use sidelight_threads::{Call, CallOutcome, Resolved, Result, Scope, ToolSpec, Tools, clip};
 
 use crate::{
-    AppHost, BUILT_IN_SOURCE, Need, NoResult, Policy, SourceSet,
+    AppHost, BUILT_IN_SOURCE, Need, NoResult, Policy, Queues, SourceSet,
     access::{Refusal, admit},
     catalogue::Tool,
-    decide::AskQueues,
     own_tools::{self, CALL_TOOL},
     policy::Rule,
     telling,
@@ -27,7 +26,8 @@ pub struct Gateway {
     pub(crate) limits: Limits,
     /// Of two tools with one real name, the one from the earlier set counts.
     pub(crate) sets: Vec<Arc<dyn SourceSet>>,
-    pub(crate) ask_queues: AskQueues,
+    /// Apps call many times a second. Those of one source in one thread ask one at a time.
+    pub(crate) ask_queues: Queues<(String, String)>,
     apps: Arc<dyn AppHost>,
 }
 
@@ -39,7 +39,7 @@ impl Gateway {
         sets: Vec<Arc<dyn SourceSet>>,
         apps: Arc<dyn AppHost>,
     ) -> Self {
-        Self { store, policy, limits, sets, ask_queues: AskQueues::default(), apps }
+        Self { store, policy, limits, sets, ask_queues: Queues::default(), apps }
     }
 
     async fn run(&self, tool: &Tool, call: &Call) -> CallOutcome {
@@ -57,6 +57,7 @@ impl Gateway {
         let (state, result) = match ended {
             Ok(result) => (if result.is_error { CallState::Failed } else { CallState::Done }, result),
             Err(NoResult::NotRun(why)) => (CallState::Cancelled, ToolResult::error(format!("Not run: {why}."))),
+            Err(NoResult::Explained(state, result)) => (state, *result),
             Err(NoResult::Unknown(why)) => {
                 let text = format!("Outcome unknown: {why}, so it may have taken effect. Check before repeating it.");
                 (CallState::Unknown, ToolResult::error(text))

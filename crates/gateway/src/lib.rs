@@ -14,6 +14,7 @@ mod lookups;
 mod names;
 mod own_tools;
 mod policy;
+mod queues;
 mod source;
 mod telling;
 
@@ -24,6 +25,7 @@ pub use lending::{Borrower, Lease, Lender, SERVER_NAME, new_token};
 pub use loans::{LateResult, Loans, WAIT_FOR_CALL};
 pub use lookups::every_page;
 pub use policy::{Policy, PolicyError};
+pub use queues::Queues;
 pub use sidelight_threads::fence;
 pub use source::{
     AppHost, BUILT_IN_SOURCE, Lookup, LookupError, Need, NoResult, SourceChanged, SourceChanges, SourceSet, ToolSource,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use sidelight_protocol::{JsonObject, SourceChange, ToolResult, ViewRef};
+use sidelight_protocol::{CallState, JsonObject, SourceChange, ToolResult, ViewRef};
 use sidelight_threads::{Call, Scope};
 use tokio::sync::broadcast;
 
@@ -111,6 +111,8 @@ pub enum NoResult {
     NotRun(String),
     /// It may have taken effect.
     Unknown(String),
+    /// It ends in this state, and the source has put the whole of it into words. What they quote must be fenced.
+    Explained(CallState, Box<ToolResult>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

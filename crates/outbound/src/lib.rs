@@ -7,6 +7,7 @@
 mod address;
 mod client;
 mod error;
+mod push;
 
 use std::{net::IpAddr, sync::LazyLock};
 
@@ -17,6 +18,7 @@ use url::{Host, Url};
 pub use address::Reach;
 use client::Profile;
 pub use error::Error;
+pub use push::{PushError, Pusher, Subscription};
 
 /// The rules that reqwest reads.
 static PROXIES: LazyLock<Matcher> = LazyLock::new(Matcher::from_system);

@@ -1,4 +1,4 @@
-use crate::{Arguments, Dialog, JsonObject, Permission, Timestamp};
+use crate::{Arguments, Dialog, GrantQuestion, JsonObject, Permission, StepApproval, Timestamp};
 
 wire! {
     /// Something that waits for a person.
@@ -40,6 +40,9 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[schema(value_type = Option<Object>)]
         pub editable: Option<JsonObject>,
+        /// Present if it is for one step in the person's browser. `remember` then allows ordinary steps on that site.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub step: Option<Box<StepApproval>>,
         #[serde(flatten)]
         pub arguments: Arguments,
     }
@@ -107,6 +110,7 @@ wire_enum! {
         Select(Dialog),
         Input(Dialog),
         Editor(Dialog),
+        Grant(GrantQuestion),
     }
 
     #[derive(Copy, Eq)]
@@ -139,7 +143,7 @@ wire_enum! {
 impl Question {
     pub fn call_id(&self) -> Option<&str> {
         match self {
-            Self::Approval(Approval { call_id, .. }) => Some(call_id),
+            Self::Approval(Approval { call_id, .. }) | Self::Grant(GrantQuestion { call_id, .. }) => Some(call_id),
             Self::Form(FormQuestion { call_id, .. })
             | Self::Url(UrlQuestion { call_id, .. })
             | Self::Permission(Permission { call_id, .. }) => call_id.as_deref(),

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::{JsonObject, RichPart, Timestamp, ViewRef};
+use crate::{JsonObject, Problem, RichPart, Timestamp, ViewRef};
 
 wire! {
     /// One tool call in a message.
@@ -40,6 +40,30 @@ wire! {
         /// Present if the person changed arguments as they approved. `arguments` are then those that ran.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub edit: Option<Edit>,
+        /// Present if the call works in steps, as `browser_action` does.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub steps: Option<Box<CallSteps>>,
+    }
+
+    pub struct CallSteps {
+        /// The name of the device that runs them.
+        pub place: String,
+        pub list: Vec<CallStep>,
+    }
+
+    pub struct CallStep {
+        /// Such as `Click button "Save"`. It may quote a page.
+        pub title: String,
+        pub state: CallState,
+        /// The origin that it acted on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub site: Option<String>,
+        /// Why it failed, with its code.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub problem: Option<Problem>,
+        /// A JPEG, stored as base64.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub screenshot: Option<Handle>,
     }
 
     /// What an agent says of a call that it runs itself.
@@ -162,6 +186,7 @@ wire! {
 
     /// A remembered "always allow".
     pub struct Allowance {
+        /// For a site on which clicks and typing go unasked, `sidelight.browser_action@{origin}`.
         pub tool: String,
         pub created_at: Timestamp,
     }

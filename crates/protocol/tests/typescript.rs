@@ -37,6 +37,7 @@ fn generated_types_are_current() {
     visit!(ActionAnswer Chart ConnectionList NewConnection PromptList PromptRequest PromptText SignInStart Switches);
     visit!(AgentControls CommandList DialogAnswer FolderList McpTokenList MintedMcpToken NewMcpToken OptionChange);
     visit!(AppCheck AppToken MiniAppList PermissionAnswer);
+    visit!(DeviceList DevicePick FromDevice NewSiteAllowance Pairing ThreadDevice ToDevice);
     let declarations = all.by_name.into_values().collect::<Vec<_>>().join("\n");
     let expected = format!("// Made from crates/protocol by scripts/generate. Do not edit.\n\n{declarations}");
 

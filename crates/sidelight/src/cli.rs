@@ -17,7 +17,8 @@ use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
 use crate::{
-    Environment, Extensions, Server, ServerOptions, app_commands, bridge, config::Config, http, mcp_list, run,
+    Environment, Extensions, Server, ServerOptions, app_commands, bridge, config::Config, extension, http, mcp_list,
+    run,
 };
 
 const CONFIG_FILE: &str = "sidelight.toml";
@@ -50,6 +51,11 @@ enum Command {
     /// Work with mini apps
     #[command(subcommand)]
     App(AppCommand),
+    /// Write the browser extension into a folder, from which Chrome loads it
+    Extension {
+        #[arg(long, value_name = "DIR", default_value = "sidelight-extension")]
+        out: PathBuf,
+    },
     /// Started by a coding agent that takes MCP servers only on standard input and output
     #[command(name = BRIDGE_COMMAND, hide = true)]
     Bridge,
@@ -136,6 +142,7 @@ pub fn main(extensions: Extensions) -> ExitCode {
             Command::App(AppCommand::Check { id, places }) => {
                 app_commands::check(&id, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions).await
             }
+            Command::Extension { out } => extension::write(&out),
             Command::Bridge => bridge::run(&environment()).await,
         }
     };

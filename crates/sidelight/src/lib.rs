@@ -10,6 +10,7 @@ mod bridge;
 mod cli;
 mod config;
 mod data_dir;
+mod extension;
 mod http;
 mod mcp_list;
 mod run;

@@ -9,7 +9,8 @@ use sidelight_gateway::{Conversing, Gateway, Lender, SourceChanges, SourceSet, T
 use sidelight_mcp::Pool;
 use sidelight_store::{Location, SealingKey, Store, StoreError};
 use sidelight_surfaces::{
-    AppContext, AppLoader, AppRegistry, AppRequests, AppTokens, Charts, MiniAppTools, OfferedTools, Views,
+    AppContext, AppLoader, AppRegistry, AppRequests, AppTokens, BrowserTool, Charts, Devices, MiniAppTools, OffLimits,
+    OfferedTools, Views,
 };
 use sidelight_threads::{OWNER, Options, Relay, Threads};
 use tokio::{net::TcpListener, sync::watch, task::JoinHandle, time::timeout};
@@ -125,15 +126,20 @@ impl Server {
         .await?;
 
         let (limits, relay, mini_apps) = (config.limits, Relay::default(), AppRegistry::default());
+        let source_changes = SourceChanges::default();
+        let site = Site::new(config.names, address);
+        let contact = site.public_url().filter(|url| url.scheme() == "https").map(ToString::to_string);
+        let contact = contact.unwrap_or_else(|| format!("mailto:{}", config.owner.email));
+        let devices = Arc::new(Devices::new(store.clone(), SealingKey::new(&secret), source_changes.clone(), contact));
+        let off_limits = OffLimits { own: site.own_pages(), blocked: config.blocked_hosts };
         let mut sources: Vec<Arc<dyn ToolSource>> = vec![
             Arc::new(Views::new(store.clone(), relay.clone(), limits)),
             Arc::new(Charts::new(http::chart_app, limits).with_store(store.clone())),
             Arc::new(AppContext::new(store.clone(), relay.clone(), mini_apps.clone())),
             Arc::new(Conversing),
+            Arc::new(BrowserTool::new(devices.clone(), off_limits, limits)),
         ];
         sources.extend(extensions.sources.iter().cloned());
-        let source_changes = SourceChanges::default();
-        let site = Site::new(config.names, address);
         lender.set_url(site.local_url() + http::MCP_ROUTE);
         let mcp_host = sidelight_mcp::Host {
             store: store.clone(),
@@ -178,6 +184,7 @@ impl Server {
             stopped: CancellationToken::new(),
             agents,
             connections,
+            devices,
             gateway,
             lender,
             limits,

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use sidelight_protocol::HostRule;
 use url::{Host, Url};
 
 const LOCALHOST: &str = "localhost";
@@ -69,6 +70,10 @@ impl Authority {
     pub fn from_setting(text: &str) -> Option<Self> {
         let text = text.trim();
         Self::parse(text.split_once("://").map_or(text, |(_, rest)| rest).trim_end_matches('/'))
+    }
+
+    pub fn rule(&self, subdomains: bool) -> HostRule {
+        HostRule { host: self.host.to_string().trim_end_matches('.').to_owned(), port: self.port, subdomains }
     }
 
     fn of(url: &Url) -> Option<Self> {
@@ -164,6 +169,21 @@ impl Site {
                 Host::Ipv4(ip) => *ip == std::net::Ipv4Addr::LOCALHOST || self.listen.ip() == *ip,
                 Host::Ipv6(ip) => ip.is_loopback() || self.listen.ip() == *ip,
             }
+    }
+
+    /// Wherever a browser could be signed in to the chat, or show one of its frames.
+    pub fn own_pages(&self) -> Vec<HostRule> {
+        let port = Some(self.listen.port());
+        let listening = Authority::parse(&self.listen.to_string());
+        let loopback = [LOCALHOST, "127.0.0.1", "[::1]"].into_iter().filter_map(Authority::parse);
+        let direct = loopback.chain(listening).chain(self.names.chat_names()).map(|name| Authority { port, ..name });
+        let public = self
+            .public_url()
+            .and_then(|url| Some(Authority { port: url.port_or_known_default(), ..Authority::of(url)? }));
+        // A proxy may serve an allowed name at any port.
+        let named = public.into_iter().chain(self.names.allowed_hosts.iter().cloned());
+        let chat = direct.chain(named).map(|name| name.rule(name.host.to_string() == LOCALHOST));
+        chat.chain(self.names.sandbox_domain.iter().map(|domain| domain.rule(true))).collect()
     }
 
     /// `None` for a name that nobody listed, which may be an attacker's, rebound to this address.

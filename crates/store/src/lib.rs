@@ -15,8 +15,10 @@ macro_rules! on {
 
 mod app_tools;
 mod blobs;
+mod browser_tasks;
 mod commit;
 mod connect;
+mod devices;
 mod journal;
 mod lock;
 mod log;
@@ -32,6 +34,7 @@ use std::time::Duration;
 
 pub use commit::{Commit, ThreadWrites, Write};
 pub use connect::{Location, Store};
+pub use devices::StoredDevice;
 pub use log::{LogRow, StepRow, StoredEvent};
 pub use secrets::SealingKey;
 pub use threads::{Claim, ThreadCursor};

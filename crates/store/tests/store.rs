@@ -40,6 +40,7 @@ on_both!(
     revoking_a_source_leaves_the_others
     what_belongs_to_a_person_is_theirs
     secrets_open_only_with_their_key
+    codes_and_tasks_are_taken_once_and_in_time
 );
 
 fn summary(id: &str, updated_at: i64) -> ThreadSummary {
@@ -353,4 +354,20 @@ async fn after_an_outage_only_one_server_has_postgres() {
         Ok(_second) => tokio::time::timeout(std::time::Duration::from_secs(60), first.lost()).await.unwrap(),
         Err(error) => assert!(matches!(error, StoreError::InUse(_))),
     }
+}
+
+async fn codes_and_tasks_are_taken_once_and_in_time(store: Store, _: Location) {
+    store.create_thread("me", summary("t", 0)).await.unwrap();
+    for (id, deadline) in [("fresh", now() + 60_000), ("stale", now() - 1)] {
+        let task = json!({"id": id, "threadId": "t", "summary": "", "step": {"type": "find", "text": "\0"}, "timeLeftMs": 1, "offLimits": []});
+        store.put_browser_task(&from_value(task).unwrap(), "call", "device", deadline).await.unwrap();
+        store.put_pairing("me", id, deadline).await.unwrap();
+    }
+    for (id, is_taken) in [("stale", false), ("fresh", true), ("fresh", false)] {
+        assert_eq!(store.claim_browser_task(id, now() + 60_000).await.unwrap(), is_taken);
+        assert_eq!(store.take_pairing(id).await.unwrap().is_some(), is_taken);
+    }
+    let device = store.pair_device("me", "install\0", "name\0", "credential").await.unwrap();
+    assert!(store.devices("you").await.unwrap().is_empty() && !store.delete_device("you", &device.id).await.unwrap());
+    assert_eq!(store.device_with("credential").await.unwrap(), Some(device));
 }

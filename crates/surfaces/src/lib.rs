@@ -3,6 +3,7 @@
 //! This crate knows no HTTP routes, no agent and no MCP connection.
 
 mod apps;
+mod browser;
 mod charts;
 mod context;
 mod document;
@@ -10,6 +11,7 @@ mod mini_apps;
 mod views;
 
 pub use apps::{AppLoader, AppRequest, AppRequests, OfferedTools};
+pub use browser::{BrowserTool, Connected, Devices, OffLimits, PairingError, allow_site};
 pub use charts::Charts;
 pub use context::AppContext;
 pub use document::{Document, FrameAssets};

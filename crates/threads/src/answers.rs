@@ -16,6 +16,11 @@ pub(crate) fn judge(question: &Question, answer: &mut Value) -> Result<AskOutcom
         Question::Permission(permission) => judge_permission(permission, answer),
         Question::Form(form) => judge_action(answer, Some(&form.schema)),
         Question::Url(_) => judge_action(answer, None),
+        Question::Grant(_) if answer["decision"] == "deny" => Ok(AskOutcome::Denied),
+        Question::Grant(_) => {
+            Err("A site is granted in the extension. Here it can only be refused, with {\"decision\": \"deny\"}."
+                .into())
+        }
         _ if question.dialog().is_some() => dialogs::judge(question, answer),
         _ => Err("This kind of ask cannot be answered here.".into()),
     }

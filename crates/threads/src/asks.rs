@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use futures::FutureExt;
 use serde_json::Value;
 use sidelight_protocol::{Ask, AskOutcome, Change, Question};
 use sidelight_store::{Write, new_id, now};
@@ -57,11 +58,16 @@ pub(crate) struct Asking {
 impl Asking {
     /// `done` closes the ask as `answered`. Dropping the future closes it as `unavailable`, unless it is standing.
     pub async fn settled(self, done: impl Future<Output = ()>) -> Result<Settlement> {
+        self.settled_or(done.map(|()| AskOutcome::Answered)).await
+    }
+
+    /// As [`Self::settled`], where what happens elsewhere can also be a refusal.
+    pub async fn settled_or(self, elsewhere: impl Future<Output = AskOutcome>) -> Result<Settlement> {
         let Self { thread, ask_id, standing, mut pending } = self;
         let closer = Closer { thread, ask_id, standing };
         tokio::select! {
             settlement = &mut pending => return settlement.map_err(|_| ThreadError::Closed),
-            () = done => closer.close(AskOutcome::Answered),
+            outcome = elsewhere => closer.close(outcome),
         }
         pending.await.map_err(|_| ThreadError::Closed)
     }

@@ -104,18 +104,22 @@ impl Call {
         }
     }
 
+    pub(crate) fn caller_id(&self) -> String {
+        match self.caller() {
+            Caller::Agent { id, .. } => format!("agent:{id}"),
+            Caller::Person => format!("user:{}", self.owner()),
+            Caller::App(app) => format!("app:{}", app.view_id),
+        }
+    }
+
     /// Records how the call was decided. With `will_run`, the tool may run once this returns and not before,
     /// so that a crash can never hide a call that may have had an effect.
     pub async fn decide(&self, tool: &str, basis: Basis, decided_by: Option<String>, will_run: bool) -> Result<()> {
-        let (caller, begun) = match self.caller() {
-            Caller::Agent { id, .. } => (format!("agent:{id}"), CallState::Running),
-            Caller::Person => (format!("user:{}", self.owner()), CallState::Running),
-            // Nothing tidies up after an app's call that was cut short, so its record assumes the worst.
-            Caller::App(app) => (format!("app:{}", app.view_id), CallState::Unknown),
-        };
+        // Nothing tidies up after an app's call that was cut short, so its record assumes the worst.
+        let begun = if matches!(self.place, Place::App(..)) { CallState::Unknown } else { CallState::Running };
         let record = CallRecord {
             id: self.part.id.clone(),
-            caller,
+            caller: self.caller_id(),
             tool: tool.to_owned(),
             arguments: self.shown_arguments().clone(),
             basis,
@@ -189,7 +193,7 @@ impl Call {
         }
     }
 
-    async fn commit<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+    pub(crate) async fn commit<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
         let (value, ticket) = self.edit(change)?;
         self.thread().stored(ticket).await?;
         Ok(value)

@@ -22,6 +22,16 @@ impl Call {
         self.wait(question, Terms { view_id, ..Terms::default() }, done).await
     }
 
+    /// Asks about one of its steps. The call stays `running`, so a restart ends it and never begins it again.
+    pub async fn ask_in_step(
+        &self,
+        question: Question,
+        elsewhere: impl Future<Output = AskOutcome>,
+    ) -> Result<Settlement> {
+        let (asking, _) = self.edit(|state| self.thread().open_ask(state, question, Terms::default()))?;
+        self.unclocked(asking.settled_or(elsewhere)).await
+    }
+
     /// Raises a dialog as all that this call does, so that the call can wait on through a restart. If its agent
     /// cannot, the dialog stands alone then.
     pub async fn ask_dialog(&self, request: DialogRequest) -> Result<DialogReply> {

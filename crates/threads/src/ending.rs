@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use sidelight_protocol::{Ask, AskOutcome, CallState, Change, EndReason, Ending, Problem, ResultSummary, Usage};
+use sidelight_protocol::{
+    Ask, AskOutcome, CallState, Change, EndReason, Ending, Problem, ResultSummary, ToolPart, Usage,
+};
 
-use crate::{LiveThread, Settlement, live::State};
+use crate::{LiveThread, Settlement, call_steps, live::State};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Stop {
@@ -59,7 +61,7 @@ impl LiveThread {
         let dialog =
             |id: &str| asks.iter().find(|ask| ask.question.dialog().is_some() && ask.question.call_id() == Some(id));
         let unfinished: Vec<_> =
-            unfinished.map(|call| (call.id.clone(), abandoned(call.state, dialog(&call.id), &stop))).collect();
+            unfinished.map(|call| (call.id.clone(), abandoned(call, dialog(&call.id), &stop))).collect();
         // Beside a guest's calls, an agent may be asking something of its own.
         let is_for_guest = turn.as_ref().is_some_and(|turn| turn.is_for_guest());
         let is_its_own =
@@ -91,9 +93,12 @@ impl State {
     }
 }
 
-fn abandoned(was: CallState, dialog: Option<&Ask>, stop: &Stop) -> (CallState, String) {
+fn abandoned(call: &ToolPart, dialog: Option<&Ask>, stop: &Stop) -> (CallState, String) {
     let cause = stop.cause();
-    match was {
+    if let Some(steps) = &call.steps {
+        return call_steps::abandoned(steps, cause);
+    }
+    match call.state {
         _ if dialog.is_some_and(|ask| !ask.ends_with_turn()) && !stop.is_by_person() => (
             CallState::Done,
             format!("No answer yet: {cause}. The question stays open, and its answer will be a message."),

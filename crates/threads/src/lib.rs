@@ -10,6 +10,7 @@ mod bodies;
 mod call;
 mod call_asks;
 mod call_clock;
+mod call_steps;
 mod calling;
 mod dialogs;
 mod edits;

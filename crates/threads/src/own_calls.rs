@@ -132,6 +132,7 @@ impl Turn {
             can_remember: false,
             covers_source: None,
             surface_id: None,
+            step: None,
             editable: editable_schema(&request.input_schema, &request.editable),
             arguments: self.thread().stored_form(report).await?.1,
         };

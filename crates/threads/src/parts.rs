@@ -3,7 +3,7 @@
 use sidelight_protocol::{Arguments, CallState, Change, Handle, Part, ResultSummary, ToolPart};
 use sidelight_store::{Write, hash, now};
 
-use crate::{clip, live::State};
+use crate::{call_steps, clip, live::State};
 
 const CUT_ARGUMENTS_CHARS: usize = 2000;
 
@@ -30,6 +30,7 @@ impl State {
         let mut long_arguments = None;
         let finished = self.edit_call(call_id, |call| {
             (call.state, call.ended_at, call.result, call.progress) = (state, Some(now()), Some(result), None);
+            call.steps.iter_mut().for_each(|steps| call_steps::settle(steps));
             if let Some(text) =
                 call.partial_arguments.take_if(|text| clip(text, CUT_ARGUMENTS_CHARS).len() < text.len())
             {
@@ -64,5 +65,6 @@ pub(crate) fn new_part(id: String, name: &str, state: CallState) -> ToolPart {
         progress: None,
         own: None,
         edit: None,
+        steps: None,
     }
 }

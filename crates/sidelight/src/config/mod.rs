@@ -14,7 +14,7 @@ use serde_json::Value;
 use sidelight_agents::Registry;
 use sidelight_gateway::Policy;
 use sidelight_mcp::McpConfig;
-use sidelight_protocol::{JsonObject, Limits};
+use sidelight_protocol::{HostRule, JsonObject, Limits};
 use sidelight_surfaces::{Identity, Roster};
 use sidelight_threads::OWNER;
 
@@ -28,7 +28,7 @@ use crate::{
     site::{Authority, Names, Site},
 };
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "default_agent",
     "auto_title",
     "public_url",
@@ -41,6 +41,7 @@ const KEYS: [&str; 15] = [
     "mcp_config",
     "apps",
     "sample_app",
+    "browser",
     "owner",
     "policy",
     "limits",
@@ -56,6 +57,7 @@ pub(crate) struct Config {
     pub finding: Finding,
     pub names: Names,
     pub mcp: McpConfig,
+    pub blocked_hosts: Vec<HostRule>,
     pub owner: Identity,
     pub policy: Policy,
     pub limits: Limits,
@@ -81,6 +83,7 @@ impl Config {
             auto_title: file.optional("auto_title")?.unwrap_or(true),
             names: names(&file)?,
             mcp: mcp::read(&file, path, environment)?,
+            blocked_hosts: file.get("browser").as_ref().map(blocked_hosts).transpose()?.unwrap_or_default(),
             owner: owner(&file)?,
             policy: file.get("policy").as_ref().map(policy).transpose()?.unwrap_or_default(),
             limits: file.get("limits").as_ref().map(limits).transpose()?.unwrap_or_default(),
@@ -110,6 +113,16 @@ fn owner(file: &Node) -> anyhow::Result<Identity> {
         owner.email = table.optional("email")?.unwrap_or(owner.email);
     }
     Ok(owner)
+}
+
+fn blocked_hosts(table: &Node) -> anyhow::Result<Vec<HostRule>> {
+    table.only_keys(&["blocked_hosts"])?;
+    let Some(node) = table.get("blocked_hosts") else { return Ok(Vec::new()) };
+    let rule = |name: &String| {
+        let host = Authority::from_setting(name.replacen("*.", "", 1).trim().trim_start_matches('.'));
+        host.map(|host| host.rule(true)).ok_or_else(|| node.error(format!("\"{name}\" is not a host name")))
+    };
+    node.value::<Vec<String>>()?.iter().map(rule).collect()
 }
 
 fn names(file: &Node) -> anyhow::Result<Names> {

@@ -28,6 +28,11 @@ pub(super) fn text(path: &str) -> Result<String> {
     String::from_utf8(file.data.into_owned()).map_err(ApiError::internal)
 }
 
+/// The files under a folder, by their paths in it.
+pub(crate) fn web_folder(folder: &str) -> impl Iterator<Item = (String, Cow<'static, [u8]>)> {
+    Web::iter().filter_map(move |path| Some((path.strip_prefix(folder)?.to_owned(), Web::get(&path)?.data)))
+}
+
 pub(super) fn for_frames() -> Result<FrameAssets> {
     Ok(FrameAssets {
         inject_script: text("frames/inject.js")?,
@@ -53,7 +58,9 @@ pub(super) async fn serve(
         return Err(ApiError::not_found("route"));
     };
     match uri.path().trim_start_matches('/') {
-        path if path.contains("..") || path.starts_with("frames/") => Err(ApiError::not_found("file")),
+        path if path.contains("..") || path.starts_with("frames/") || path.starts_with("extension/") => {
+            Err(ApiError::not_found("file"))
+        }
         // Apps on any origin load it, also as a module or under an embedder policy.
         "sdk.js" => {
             let open = [("access-control-allow-origin", "*"), ("cross-origin-resource-policy", "cross-origin")];

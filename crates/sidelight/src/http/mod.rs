@@ -4,6 +4,8 @@ mod agents;
 mod assets;
 mod connections;
 mod controls;
+mod device_socket;
+mod devices;
 mod error;
 mod events;
 mod extract;
@@ -30,10 +32,11 @@ use axum::{
 use sidelight_gateway::{Gateway, Lender, SourceChanges};
 use sidelight_mcp::Pool;
 use sidelight_protocol::{
-    ActionAnswer, ClientFrame, DialogAnswer, ErrorBody, Event, Limits, PermissionAnswer, ServerFrame, ToolResult,
+    ActionAnswer, ClientFrame, DialogAnswer, ErrorBody, Event, FromDevice, Limits, PermissionAnswer, ServerFrame,
+    ToDevice, ToolResult,
 };
 use sidelight_store::Store;
-use sidelight_surfaces::{AppRegistry, AppRequests, AppTokens, Identity, MiniAppTools, OfferedTools};
+use sidelight_surfaces::{AppRegistry, AppRequests, AppTokens, Devices, Identity, MiniAppTools, OfferedTools};
 use sidelight_threads::{Relay, Threads};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -47,7 +50,11 @@ use utoipa::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use self::error::ApiError;
-pub(crate) use self::{assets::chart_app, connections::SIGN_IN_RETURN, mcp::MCP_ROUTE};
+pub(crate) use self::{
+    assets::{chart_app, web_folder},
+    connections::SIGN_IN_RETURN,
+    mcp::MCP_ROUTE,
+};
 use crate::{
     agents::AgentBook,
     auth::{Auth, Signer},
@@ -61,6 +68,7 @@ pub(crate) struct App {
     pub auth: Auth,
     pub config_file: Option<PathBuf>,
     pub connections: Arc<Pool>,
+    pub devices: Arc<Devices>,
     pub frame_signer: Signer,
     pub gateway: Arc<Gateway>,
     pub lender: Arc<Lender>,
@@ -86,7 +94,8 @@ type AppState = axum::extract::State<Arc<App>>;
 #[openapi(
     info(title = "Sidelight", description = "Clients ignore event types and fields that they do not know."),
     security(("token" = [])),
-    components(schemas(ActionAnswer, DialogAnswer, PermissionAnswer, ErrorBody, Event, ClientFrame, ServerFrame, ToolResult))
+    components(schemas(ActionAnswer, DialogAnswer, PermissionAnswer, ErrorBody, Event, ClientFrame, ServerFrame, ToolResult,
+        FromDevice, ToDevice))
 )]
 struct Description;
 
@@ -125,13 +134,18 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(prompts::list))
         .routes(routes!(prompts::fill))
         .routes(routes!(tools::calls, tools::run))
-        .routes(routes!(tools::allowances))
+        .routes(routes!(tools::allowances, devices::allow_site))
         .routes(routes!(tools::revoke))
         .routes(routes!(frames::create))
         .routes(routes!(frames::source))
         .routes(routes!(mini_apps::list))
         .routes(routes!(mini_apps::token))
         .routes(routes!(mini_apps::check))
+        .routes(routes!(devices::list))
+        .routes(routes!(devices::offer_pairing))
+        .routes(routes!(devices::download))
+        .routes(routes!(devices::revoke))
+        .routes(routes!(devices::of_thread, devices::pick))
 }
 
 fn public() -> OpenApiRouter<Arc<App>> {
@@ -140,6 +154,7 @@ fn public() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(session::follow_link))
         .routes(routes!(session::sign_in))
         .routes(routes!(mini_apps::public_keys))
+        .routes(routes!(device_socket::upgrade))
 }
 
 pub(crate) fn router(app: Arc<App>) -> Router {

@@ -67,10 +67,7 @@ pub(super) async fn upgrade(
     Extension(person): Extension<Person>,
     upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response> {
-    let not_upgraded =
-        |_| ApiError::invalid("This route is a WebSocket. A proxy must pass the Upgrade and Connection headers on.");
-    let upgrade = upgrade.map_err(not_upgraded)?.max_message_size(app.limits.body_bytes).read_buffer_size(4096);
-    Ok(upgrade.on_upgrade(|socket| async move {
+    Ok(accept(&app, upgrade)?.on_upgrade(|socket| async move {
         let (subscriptions, runs, awaited) = Default::default();
         let (outbox, outgoing) = mpsc::channel(8);
         let app_requests = OpenRequests::new(outbox.clone());
@@ -90,6 +87,15 @@ pub(super) async fn upgrade(
         // The peer may be gone already.
         let _ = timeout(Duration::from_secs(1), connection.socket.close()).await;
     }))
+}
+
+pub(super) fn accept(
+    app: &App,
+    upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<WebSocketUpgrade> {
+    let not_upgraded =
+        |_| ApiError::invalid("This route is a WebSocket. A proxy must pass the Upgrade and Connection headers on.");
+    Ok(upgrade.map_err(not_upgraded)?.max_message_size(app.limits.body_bytes).read_buffer_size(4096))
 }
 
 impl Connection {

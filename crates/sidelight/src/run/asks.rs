@@ -29,6 +29,12 @@ pub(super) async fn show(client: &Client, thread: &str, ask: &Ask) -> anyhow::Re
         Question::Url(page) => {
             eprintln!("{} asks: {}\n  {}", printable(&page.requester), printable(&page.message), printable(&page.url));
         }
+        Question::Grant(grant) => eprintln!(
+            "{} needs {}. Grant it in the extension's side panel, in {}.",
+            printable(&grant.requester),
+            printable(&grant.origin),
+            printable(&grant.device_name)
+        ),
         other => other.dialog().into_iter().for_each(|dialog| {
             eprintln!("{} asks: {}", printable(&dialog.requester), printable(&dialog.title));
             dialog.message.iter().for_each(|message| indented(message));
@@ -97,6 +103,7 @@ fn at_terminal(question: &Question) -> Option<BoxFuture<'static, Value>> {
             eprintln!("Open that page to sign in.");
             std::future::pending().boxed()
         }
+        Question::Grant(_) => std::future::pending().boxed(),
         Question::Url(_) => yes_or_no("Have you opened it?", accept, decline),
         Question::Form(form) if form.schema.get("properties").is_none_or(|fields| *fields == json!({})) => {
             yes_or_no("Accept?", accept, decline)
@@ -118,7 +125,7 @@ fn at_terminal(question: &Question) -> Option<BoxFuture<'static, Value>> {
 /// Null for a permission that offers no way to refuse, which only Stop can end.
 fn refusal(question: &Question) -> Value {
     match question {
-        Question::Approval(_) => json!({"decision": "deny"}),
+        Question::Approval(_) | Question::Grant(_) => json!({"decision": "deny"}),
         Question::Permission(permission) => {
             let refusing = permission.options.iter().find(|option| option.kind == PermissionKind::RejectOnce);
             refusing.map_or(Value::Null, |option| json!({"optionId": option.option_id}))

@@ -39,7 +39,7 @@ async fn every_described_route_needs_a_credential_unless_it_says_otherwise() {
         }
     }
     public.sort_unstable();
-    assert_eq!(public, ["/.well-known/jwks.json", "/api/login", "/healthz", "/login"]);
+    assert_eq!(public, ["/.well-known/jwks.json", "/api/devices/socket", "/api/login", "/healthz", "/login"]);
     assert_eq!(status(app.http.get(format!("{}/healthz", app.url))).await, 200);
 }
 

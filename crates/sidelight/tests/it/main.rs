@@ -6,6 +6,7 @@ mod acp;
 mod agents;
 mod approvals;
 mod apps;
+mod browser;
 mod charts;
 mod command_line;
 mod dialogs;

@@ -55,6 +55,7 @@ async fn a_late_tool_is_reached_without_changing_the_list() {
     assert!(app.results_sent()[0].contains("notes_sort") && !app.results_sent()[0].contains("notes_add"));
     let listed = [
         "ask_user",
+        "browser_action",
         "call_tool",
         "find_tools",
         "get_app_context",

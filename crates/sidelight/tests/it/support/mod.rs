@@ -1,6 +1,7 @@
 mod acp;
 mod api;
 mod app;
+mod device;
 mod kit;
 mod notes;
 mod shop;
@@ -11,6 +12,7 @@ use std::time::Duration;
 pub use acp::{acp_section, until_ended};
 pub use api::{Chat, Events, buttons_of};
 pub use app::{App, TOKEN};
+pub use device::Device;
 pub use kit::{Kit, REVISIONS};
 pub use notes::Notes;
 use serde_json::Value;

@@ -15,7 +15,11 @@ pub struct Tab(WebSocketStream<MaybeTlsStream<TcpStream>>);
 impl Tab {
     /// The error is the HTTP status of a refusal.
     pub async fn connect(app: &App, headers: &[(&'static str, &str)]) -> Result<Self, u16> {
-        let mut request = format!("{}/api/socket", app.url.replace("http", "ws")).into_client_request().unwrap();
+        Self::connect_to(app, "/api/socket", headers).await
+    }
+
+    pub async fn connect_to(app: &App, path: &str, headers: &[(&'static str, &str)]) -> Result<Self, u16> {
+        let mut request = format!("{}{path}", app.url.replace("http", "ws")).into_client_request().unwrap();
         for (name, value) in headers {
             request.headers_mut().insert(*name, value.parse().unwrap());
         }
@@ -41,6 +45,10 @@ impl Tab {
 
     pub async fn send(&mut self, frame: Value) {
         self.0.send(Message::text(frame.to_string())).await.unwrap();
+    }
+
+    pub async fn close(&mut self) {
+        self.0.close(None).await.unwrap();
     }
 
     /// Returns once the server has handled all that was sent.

@@ -1,0 +1,124 @@
+//! An extension's WebSocket. Its first frame is its proof, and no cookie or token counts here.
+
+use std::time::Duration;
+
+use axum::{
+    extract::ws::{Message, WebSocket, WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
+    http::{HeaderMap, StatusCode, header::ORIGIN},
+    response::Response,
+};
+use futures::SinkExt;
+use sidelight_protocol::{DEVICE_SOCKET_VERSION, FromDevice, Problem, ToDevice};
+use sidelight_surfaces::Connected;
+use sidelight_threads::clip;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::{
+    App, AppState,
+    error::{ApiError, Result},
+    socket::accept,
+};
+
+const SIGN_IN: Duration = Duration::from_secs(5);
+/// Three of the extension's pings.
+const SILENCE: Duration = Duration::from_secs(65);
+const SEND: Duration = Duration::from_secs(30);
+
+/// The connection is over, perhaps for a reason that the device should hear.
+struct Closed(Option<Problem>);
+
+impl<T: Into<Problem>> From<T> for Closed {
+    fn from(problem: T) -> Self {
+        Self(Some(problem.into()))
+    }
+}
+
+type Open<T> = std::result::Result<T, Closed>;
+
+/// Open a WebSocket that carries `FromDevice` and `ToDevice` frames
+#[utoipa::path(get, path = "/api/devices/socket", operation_id = "openDeviceSocket", security(()),
+    responses((status = SWITCHING_PROTOCOLS, description = "Send `pair` or `auth` first")))]
+pub(super) async fn upgrade(
+    app: AppState,
+    headers: HeaderMap,
+    upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response> {
+    if headers.get(ORIGIN).is_some_and(|origin| !origin.as_bytes().starts_with(b"chrome-extension://")) {
+        return Err(ApiError::new(StatusCode::FORBIDDEN, "origin_not_allowed", "This socket is for the extension."));
+    }
+    Ok(accept(&app, upgrade)?.on_upgrade(async move |mut socket| {
+        let Closed(problem) = match sign_in(&app, &mut socket).await {
+            Ok(mut device) => {
+                let Err(closed) = serve(&app, &mut socket, &mut device).await;
+                app.devices.disconnect(device).await;
+                closed
+            }
+            Err(closed) => closed,
+        };
+        // The peer may be gone already.
+        if let Some(error) = problem {
+            let _ = send(&mut socket, &ToDevice::Error { error }).await;
+        }
+        let _ = timeout(Duration::from_secs(1), socket.close()).await;
+    }))
+}
+
+async fn sign_in(app: &App, socket: &mut WebSocket) -> Open<Connected> {
+    let unsigned = || Problem::new("bad_frame", "Send pair or auth first, within five seconds.");
+    match timeout(SIGN_IN, receive(socket)).await.map_err(|_| unsigned())?? {
+        FromDevice::Pair { version, .. } | FromDevice::Auth { version, .. } if version != DEVICE_SOCKET_VERSION => {
+            Err(Problem::new(
+                "unsupported_version",
+                "This extension is for another version of Sidelight. Download it again.",
+            )
+            .into())
+        }
+        FromDevice::Pair { code, install_id, name, .. } => {
+            let (device, credential) = app.devices.pair(&code, &install_id, &name).await?;
+            send(socket, &ToDevice::Paired { credential }).await?;
+            Ok(device)
+        }
+        FromDevice::Auth { credential, settings, running, .. } => {
+            Ok(app.devices.sign_in(&credential, settings, &running).await?)
+        }
+        _ => Err(unsigned().into()),
+    }
+}
+
+async fn serve(app: &App, socket: &mut WebSocket, device: &mut Connected) -> Open<std::convert::Infallible> {
+    send(socket, &device.ready).await?;
+    let mut heard_at = Instant::now();
+    loop {
+        let outgoing = tokio::select! {
+            biased;
+            () = app.stopped.cancelled() => return Err(Closed(None)),
+            frame = device.frames.recv() => Some(frame.ok_or(Closed(None))?),
+            frame = receive(socket) => {
+                heard_at = Instant::now();
+                app.devices.hear(device, frame?).await?
+            }
+            () = sleep_until(heard_at + SILENCE) => return Err(Closed(None)),
+        };
+        if let Some(frame) = outgoing {
+            send(socket, &frame).await?;
+        }
+    }
+}
+
+async fn receive(socket: &mut WebSocket) -> Open<FromDevice> {
+    loop {
+        match socket.recv().await {
+            Some(Ok(Message::Text(text))) => {
+                let bad = |error: serde_json::Error| Problem::new("bad_frame", clip(&error.to_string(), 300)).into();
+                return serde_json::from_str(&text).map_err(bad);
+            }
+            Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
+            _ => return Err(Closed(None)),
+        }
+    }
+}
+
+async fn send(socket: &mut WebSocket, frame: &ToDevice) -> Open<()> {
+    let text = serde_json::to_string(frame).map_err(|_| Closed(None))?;
+    timeout(SEND, socket.send(Message::text(text))).await.ok().and_then(std::result::Result::ok).ok_or(Closed(None))
+}

@@ -1,0 +1,123 @@
+//! A step runs at most once, whatever is cut.
+
+use axum::{Router, http::StatusCode, routing::post};
+use serde_json::{Value, json};
+
+use super::{SHOP, begin, click, ended, failure_of, outline};
+use crate::support::{App, Chat, Device, Events, Tab};
+
+/// The second of three steps is running in the device.
+async fn in_mid_click(app: &App, chat: &Chat, device: &mut Device) -> (Events, Value) {
+    app.post("/api/allowances", json!({"site": SHOP})).await;
+    let events = begin(app, chat, "Look", json!([outline(), click("a"), click("b")])).await;
+    device.finish("A page").await;
+    device.find(SHOP, "link", None).await;
+    (events, device.task().await)
+}
+
+#[tokio::test]
+async fn a_reply_may_come_on_the_next_socket_and_a_lost_step_is_never_sent_again() {
+    let app = App::start().await;
+    let (chat, mut device) = (app.new_chat().await, Device::pair(&app, "Laptop").await);
+    let (events, task) = in_mid_click(&app, &chat, &mut device).await;
+    device.reconnect(&app, &[&task["id"]]).await;
+    device.reply(&task, json!({"kind": "done", "text": "Clicked"})).await;
+    device.find(SHOP, "link", None).await;
+    assert_eq!(device.task().await["step"]["selector"], "b");
+    device.reconnect(&app, &[]).await;
+    let (state, steps, text) = ended(&app, &chat, events).await;
+    assert_eq!((&*state, steps.join(" ")), ("unknown", "done done unknown".into()));
+    assert!(text.starts_with("EXTENSION_OFFLINE at step 3") && text.contains("may have taken effect"), "{text}");
+    assert_eq!(device.unread().await, [] as [Value; 0]);
+}
+
+#[tokio::test]
+async fn a_timeout_and_stop_each_stop_the_extension() {
+    for (config, words) in
+        [("[limits]\nbrowser_step_seconds = 2", "EXECUTION_TIMEOUT at step 2"), ("", "during step 2 of 3")]
+    {
+        let app = App::new().await.with(config).started().await;
+        let (chat, mut device) = (app.new_chat().await, Device::pair(&app, "Laptop").await);
+        let (events, task) = in_mid_click(&app, &chat, &mut device).await;
+        if config.is_empty() {
+            chat.interrupt(&app).await;
+        }
+        assert_eq!(device.socket.until("cancel").await["id"], task["id"]);
+        let (state, steps, text) = ended(&app, &chat, events).await;
+        assert_eq!((&*state, steps.join(" ")), ("unknown", "done unknown cancelled".into()));
+        assert!(text.contains(words), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_crash_during_a_step_or_its_approval_ends_the_task_and_says_how_far_it_came() {
+    for mut app in [App::start().await, App::new().await.on_postgres().await.started().await] {
+        let (chat, mut device) = (app.new_chat().await, Device::pair(&app, "Laptop").await);
+        let (_, task) = in_mid_click(&app, &chat, &mut device).await;
+        app.kill().await;
+        app.restart().await;
+        device.reconnect(&app, &[&task["id"]]).await;
+        assert_eq!(device.unread().await, ["cancel"]);
+        let call = chat.last_calls(&app).await.remove(0);
+        assert!(call["result"]["text"].as_str().unwrap().contains("during step 2 of 3"), "{call}");
+
+        let mut events = begin(&app, &chat, "Look", json!([outline(), click("a")])).await;
+        device.finish("A page").await;
+        device.find(SHOP, "button", Some("submit")).await;
+        let ask = events.ask().await;
+        device.reconnect(&app, &[]).await;
+        assert_eq!(chat.read(&app).await["status"], "waiting");
+        app.kill().await;
+        app.restart().await;
+        device.reconnect(&app, &[]).await;
+        assert_eq!(app.answer(&ask, json!({"decision": "allow"})).await.0, 409);
+        let call = chat.last_calls(&app).await.remove(0);
+        assert!(call["result"]["text"].as_str().unwrap().contains("before step 2 of 2"), "{call}");
+        assert_eq!(device.unread().await, [] as [Value; 0]);
+    }
+}
+
+#[tokio::test]
+async fn offline_asleep_and_an_ended_subscription_each_have_their_own_words() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let service = format!("http://{}", listener.local_addr().unwrap());
+    let routes = Router::new()
+        .route("/live", post(async || StatusCode::CREATED))
+        .route("/ended", post(async || StatusCode::GONE));
+    tokio::spawn(axum::serve(listener, routes).into_future());
+    let app = App::new().await.with("[limits]\nbrowser_wake_seconds = 1").started().await;
+    let (chat, mut device) = (app.new_chat().await, Device::pair(&app, "Laptop").await);
+    let mut tab = Tab::showing(&app, &chat).await;
+    let state = async || app.get("/api/devices").await["devices"][0]["state"].take();
+
+    for (endpoint, words, after) in [
+        ("file:///live".to_owned(), "is offline", "offline"),
+        (format!("{service}/live"), "did not wake", "asleep"),
+        (format!("{service}/ended"), "subscription has ended", "offline"),
+    ] {
+        // The keys of RFC 8291's example.
+        let key = "BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4";
+        device.set(false, json!({"endpoint": endpoint, "p256dh": key, "auth": "BTBZMqHH6r4Tts7J_aSIgg"})).await;
+        device.socket.close().await;
+        while state().await == "connected" {
+            tab.until("sourceChanged").await;
+        }
+        let text = failure_of(&app, &chat, outline()).await;
+        assert!(text.starts_with("EXTENSION_OFFLINE") && text.contains(words), "{text}");
+        assert_eq!(state().await, after);
+        device.reconnect(&app, &[]).await;
+        assert_eq!(device.unread().await, [] as [Value; 0]);
+    }
+}
+
+#[tokio::test]
+async fn a_screenshot_reaches_the_model_and_stays_with_its_step() {
+    let app = App::start().await;
+    let (chat, mut device) = (app.new_chat().await, Device::pair(&app, "Laptop").await);
+    let events = begin(&app, &chat, "Look", json!([{"type": "screenshot"}])).await;
+    device.answer(json!({"kind": "done", "text": "", "screenshot": "/9j/4AAQ"})).await;
+    ended(&app, &chat, events).await;
+    let hash = chat.last_calls(&app).await[0]["steps"]["list"][0]["screenshot"]["hash"].take();
+    assert_eq!(app.get(&chat.path(&format!("/blobs/{}", hash.as_str().unwrap()))).await, "/9j/4AAQ");
+    assert!(app.model.requests().pop().unwrap().body.to_string().contains("data:image/jpeg;base64,/9j/4AAQ"));
+}
