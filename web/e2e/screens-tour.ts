@@ -1,4 +1,5 @@
 import type { Page } from "playwright-core";
+import { inABrowser } from "./screens-browser.ts";
 import { withServers } from "./screens-mcp.ts";
 import { besideThePlan } from "./screens-plan.ts";
 import { CODE_ANSWER, MORTGAGE_ANSWER, MORTGAGE_VIEW, OTHER_TITLES } from "./screens-sample.ts";
@@ -24,6 +25,7 @@ export async function tour(visit: Visit): Promise<void> {
     await stack.server.restart({ config: config(agent("local", stack.model.url)) });
     await chatting(stack, page, visit);
     await aroundTheChat(page, visit);
+    await inABrowser(stack, page, visit);
     await besideThePlan(stack, page, visit);
     await withServers(stack, page, visit, config, agent("local", stack.model.url));
     await inTrouble(stack, page, visit);

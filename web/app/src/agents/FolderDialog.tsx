@@ -42,7 +42,8 @@ export default function FolderDialog({ agent, start, begun, onPick, onClose }: F
       <p className="dialog-text">
         {begun
           ? `In another folder, ${agent.name} starts a new session and is told the thread so far.`
-          : `Where ${agent.name} reads files and runs commands.`}
+          : `Where ${agent.name} reads files and runs commands.`}{" "}
+        To work elsewhere, add to <code>folders</code> in the configuration file.
       </p>
       <div className="folder-place">
         <IconButton label="Up one folder" icon={ArrowUp} disabled={atTop} onClick={() => go(parent)} />

@@ -32,8 +32,14 @@ export default function PermissionCard({
   const { answer, problem } = useAnswer(ask.id, safe ? { optionId: safe.optionId } : stop);
   const { icon, wish } = categoryOf(ask.category);
 
+  const always = options.find(({ kind }) => kind === "allowAlways");
+
   const subtitle = (
-    <p className="ask-origin">With a tool of its own, outside Sidelight. The agent wrote what follows.</p>
+    <p className="ask-origin">
+      With a tool of its own, outside Sidelight.{" "}
+      {always && `${ask.requester} remembers a lasting answer itself, and may take it to cover more than this. `}The
+      agent wrote what follows.
+    </p>
   );
   const actions = (
     <>

@@ -55,7 +55,7 @@ function Choice({ paired, current: { device, picked }, onPick }: ChoiceProps): R
     {
       id: "automatic",
       label: "Automatic",
-      detail: `The last one seen that can be reached: now ${paired[0]?.name}`,
+      detail: `The one in use most recently: ${paired[0]?.name}`,
       group: "Browser for this thread",
       checked: !picked,
       onSelect: () => onPick(),

@@ -19,7 +19,7 @@ export function InstallRow({ folded }: { folded: boolean }): ReactNode {
     </ol>
   );
   return (
-    <Row title="Install the extension" detail="For Chrome and other Chromium browsers on a computer.">
+    <Row title="Install the extension" detail="For a recent Chrome or Chromium, on a computer.">
       <a className="button button-secondary button-sm" href={hrefOf("api/devices/extension.zip")} download>
         <Download aria-hidden />
         Download zip

@@ -16,7 +16,7 @@ export function PairingRow(): ReactNode {
   const [pairing, setPairing] = useState<Pairing>();
   const { busy, problem, run } = useAction();
   return (
-    <Row title="Pair a browser" detail="Open the extension’s side panel, paste a code and choose Pair.">
+    <Row title="Pair a browser" detail="Open the extension’s side panel, paste a one-time code and choose Pair.">
       <Button size="sm" icon={KeyRound} busy={busy} onClick={() => run(() => api.makePairingCode().then(setPairing))}>
         Make a pairing code
       </Button>
@@ -43,13 +43,13 @@ function Offer({ pairing: { code, expiresAt } }: { pairing: Pairing }): ReactNod
             <>
               <CircleCheck size={14} aria-hidden />
               <span>
-                The code was used to pair <bdi>{newcomer.name}</bdi>.
+                Paired with <bdi>{newcomer.name}</bdi>.
               </span>
             </>
           ) : open ? (
             <>
               <Spinner />
-              Waiting for the browser. The code works once.
+              Waiting for the browser
             </>
           ) : (
             "The code has expired. Make a new one."

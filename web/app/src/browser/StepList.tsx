@@ -47,15 +47,18 @@ interface StepProps {
 function Step({ threadId, step, number, isCurrent }: StepProps): ReactNode {
   const { title, state, site, screenshot } = step;
   const { label, icon: Icon } = lookOf(step, isCurrent);
+  const namesSite = title.split(" ").at(-1)?.startsWith(`${site}/`);
   const trouble = explain(step);
   return (
     <li className={`step tool-${state}`} data-state={state}>
       <span className="row-icon">{Icon ? <Icon size={14} aria-hidden /> : <Spinner />}</span>
       <div>
-        <p className="step-line">
+        <p>
           <bdi className="step-title">{title}</bdi>{" "}
-          {site && <span title={site}>{site.replace(/^https:\/\//, "")}</span>}{" "}
-          <span className={Icon === Check || Icon === CircleDashed ? "visually-hidden" : "tool-state"}>{label}</span>
+          <span className="step-status">
+            {site && !namesSite && <span title={site}>{site.replace(/^https:\/\//, "")}</span>}{" "}
+            <span className={Icon === Check || Icon === CircleDashed ? "visually-hidden" : "tool-state"}>{label}</span>
+          </span>
         </p>
         {trouble && <Trouble {...trouble} />}
         {screenshot && <Screenshot threadId={threadId} hash={screenshot.hash} number={number} site={site} />}

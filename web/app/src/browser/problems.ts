@@ -15,8 +15,8 @@ const CHECK_FIRST = "It may have taken effect, so look at the page before you as
 
 const WORDS: Record<BrowserCode, (problem: Problem) => Explanation> = {
   NOT_PAIRED: () => ({
-    what: "There is no paired browser for this.",
-    next: "Pair one, then ask again.",
+    what: "This needs a paired browser.",
+    next: "Ask again once there is one.",
     needsPairing: true,
   }),
   EXTENSION_OFFLINE: ({ message }) => ({

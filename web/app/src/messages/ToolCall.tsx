@@ -10,7 +10,7 @@ import { Disclosure } from "../ui/Disclosure";
 import { Spinner } from "../ui/Spinner";
 import { useNow } from "../ui/useNow";
 import { ViewCard } from "../views/ViewCard";
-import { builtInName } from "./builtInName";
+import { answerIn, builtInName } from "./builtInName";
 import { shownState, STATES } from "./callStates";
 import { categoryOf } from "./categories";
 import { OwnDetails } from "./OwnDetails";
@@ -48,6 +48,7 @@ function Summary({ part }: { part: ToolPart }): ReactNode {
   const { label, icon } = STATES[state] ?? { label: state, icon: Wrench };
   const doneIcon = part.own ? categoryOf(part.own.category).icon : part.steps && Globe;
   const Icon = (state === "done" && doneIcon) || icon;
+  const answer = answerIn(part);
   const progress = state === "running" ? part.progress : undefined;
   return (
     <>
@@ -58,7 +59,9 @@ function Summary({ part }: { part: ToolPart }): ReactNode {
           Edited
         </span>
       )}{" "}
-      <span className="tool-state">{progress ? <ToolProgress progress={progress} /> : label}</span>{" "}
+      <span className={answer ? "tool-state truncate" : "tool-state"}>
+        {progress ? <ToolProgress progress={progress} /> : (answer ?? label)}
+      </span>{" "}
       {part.startedAt !== undefined && (
         <span className="tool-time">
           {state === "running" && <Elapsed since={part.startedAt} />}

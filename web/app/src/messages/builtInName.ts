@@ -18,6 +18,11 @@ export function builtInName({ tool, name, arguments: values }: ToolPart): string
   }
 }
 
+/** What the person answered to `ask_user`. */
+export function answerIn({ tool, result }: ToolPart): string | undefined {
+  return tool === "sidelight.ask_user" ? /^The user answered: (.+)/.exec(result?.text ?? "")?.[1] : undefined;
+}
+
 function nounsFor(parts: JsonValue | undefined): string {
   const kinds = Array.isArray(parts) ? parts.map((part) => (part as { kind?: string } | null)?.kind ?? "") : [];
   const nouns = [...new Set(kinds)].filter((kind) => NOUNS.has(kind));

@@ -59,7 +59,7 @@ export function AppGreeting({ app }: { app: MiniApp | undefined }): ReactNode {
           <h2>Ask about {app.name}</h2>
           <p>
             {hasAgent
-              ? app.description || "The agent can read what you see, and act in the app for you."
+              ? app.description || "Once the app is connected, the agent can read what you see and act for you."
               : "The app works as it is. With a model, an agent can read it and act in it for you."}
           </p>
         </>

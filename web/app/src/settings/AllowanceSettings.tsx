@@ -15,7 +15,7 @@ export function AllowanceSettings(): ReactNode {
           tools.length === 0 ? (
             <Row
               title="None yet"
-              detail="A tool that you answer with “Always allow” is listed here until you revoke it."
+              detail="A tool that you answer with “Always allow” is listed here until you revoke it. Coding agents keep the answers for their own tools themselves."
             />
           ) : (
             tools.map(({ tool, createdAt }) => (

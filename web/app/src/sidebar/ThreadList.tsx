@@ -1,5 +1,6 @@
 import type { MiniApp, ThreadSummary } from "@sidelight/client";
 import { memo, type ReactNode, useEffect, useRef } from "react";
+import { draftOf } from "../composer/draft";
 import { formatDay } from "../format";
 import { AppIcon } from "../miniapps/AppIcon";
 import { findApp, useApps } from "../miniapps/apps";
@@ -16,7 +17,8 @@ import { useStore } from "../ui/useStore";
 
 export function ThreadList({ openId, openAppId }: { openId?: string; openAppId?: string }): ReactNode {
   const apps = useApps().value;
-  const { threads, nextCursor, error } = useStore(threadIndex.state);
+  const { threads: all, nextCursor, error } = useStore(threadIndex.state);
+  const threads = all?.filter((thread) => thread.id === openId || isUsed(thread));
   const now = useNow(60_000);
   const scroller = useRef<HTMLDivElement>(null);
 
@@ -55,6 +57,11 @@ export function ThreadList({ openId, openAppId }: { openId?: string; openAppId?:
       )}
     </div>
   );
+}
+
+/** Looking at a coding agent's commands or options makes a thread, which gets its title with its first message. */
+function isUsed({ id, title, status }: ThreadSummary): boolean {
+  return title !== "" || status !== "idle" || draftOf(id).get().text !== "";
 }
 
 function byDay(threads: ThreadSummary[], now: number): Map<string, ThreadSummary[]> {
