@@ -55,6 +55,19 @@ async function expectAccessible(page: Page): Promise<void> {
   expect(findings).toEqual([]);
 }
 
+it("leaves no thread in the sidebar after a look at the commands, and keeps the menu on screen", async () => {
+  const page = await stack.openPage({ viewport: { width: 1280, height: 800 } });
+  await composer(page).pressSequentially("/");
+  await command(page, "review").waitFor();
+  const untitled = page.getByRole("link", { name: "Untitled" });
+  await untitled.waitFor();
+  const menu = await page.locator(".command-menu").boundingBox();
+  expect(menu && menu.y + menu.height).toBeLessThan(800);
+  await send(page, "/settings");
+  await page.getByRole("heading", { name: "Settings", exact: true }).waitFor();
+  await untitled.waitFor({ state: "detached" });
+});
+
 it("lists the agent's commands in a new thread, sends one as text, and follows changes", async () => {
   const page = await stack.openPage();
   await composer(page).pressSequentially("/RE");

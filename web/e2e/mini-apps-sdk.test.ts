@@ -322,7 +322,7 @@ test("the starter works as `sidelight app new` prints it", async () => {
   const served = await serveWithNode(scratch, /node (\S+)/.exec(printed)?.[1] ?? printed);
   onTestFinished(served.stop);
   const section = /\[apps\.chores\]\n(.+=.+\n)+/.exec(printed)?.[0] ?? printed;
-  await addApp("chores", section.replace("http://chores.localhost:5174", served.url));
+  await addApp("chores", section.replace(/http:\/\/chores\.localhost:\d+/, served.url));
 
   const { page, frame } = await open("chores");
   expect(await callAndAllow(page, "chores_add_task", { title: "Water <b>ferns</b>" })).toContain("3 tasks");

@@ -137,6 +137,7 @@ it("draws each kind of dialog without taking the focus, and Escape cancels one",
   await question().getByRole("searchbox").fill("zone 57");
   await page.keyboard.press("Enter");
   expect(await told()).toContain("Zone 57");
+  await page.getByRole("button", { name: /^Question: Where\?.*Zone 57/ }).waitFor();
 
   told = await startCall("ask_user", { kind: "editor", title: "Commit message", prefill: "First" });
   await page.getByRole("textbox", { name: "Commit message" }).press("End");

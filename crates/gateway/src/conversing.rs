@@ -35,7 +35,7 @@ impl ToolSource for Conversing {
                     "description": "Yes or no; one of options; a line of text; a longer text.",
                 },
                 "title": {"type": "string", "description": "The question."},
-                "message": {"type": "string"},
+                "message": {"type": "string", "description": "Plain text."},
                 "options": {"type": "array", "items": {"type": "string"}},
                 "placeholder": {"type": "string"},
                 "prefill": {"type": "string"},

@@ -1,11 +1,15 @@
 //! `sidelight app new` and `sidelight app check`.
 
-use std::{fs, path::Path, process::ExitCode};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 use sidelight_agents::AcpFactory;
-use sidelight_protocol::{AppCheck, MiniAppList, MiniAppProblem};
+use sidelight_protocol::{AppCheck, MiniAppList, MiniAppProblem, Session};
 use sidelight_surfaces::check_app;
 
 use crate::{
@@ -29,7 +33,7 @@ fn site(options: &ServerOptions, extensions: &Extensions) -> Result<Site> {
     Ok(Site::new(Config::load(options.config.as_deref(), &options.environment, &registry)?.names, options.listen))
 }
 
-pub(crate) fn new(folder: &Path, options: &ServerOptions, extensions: &Extensions) -> Result<ExitCode> {
+pub(crate) async fn new(folder: &Path, options: &ServerOptions, extensions: &Extensions) -> Result<ExitCode> {
     let whole = std::path::absolute(folder)?;
     let words = whole.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let words: Vec<&str> = words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -37,27 +41,36 @@ pub(crate) fn new(folder: &Path, options: &ServerOptions, extensions: &Extension
     let words = if (1..=40).contains(&words.join("-").len()) { words } else { vec!["my", "app"] };
     let (id, mut name) = (words.join("-"), words.join(" "));
     name[..1].make_ascii_uppercase();
-    let home = match running(options)? {
-        Some(running) => running.home_url,
-        None => site(options, extensions)?.home_url(),
+    // By its name, so that two apps can run side by side.
+    let port = (5200 + id.bytes().fold(0, |sum, byte| (sum * 31 + u32::from(byte)) % 200)).to_string();
+    let (home, config_file) = match running(options)? {
+        Some(running) => {
+            let session: Session = Client::new(&running)?.get("session").await?;
+            (running.home_url, session.config_file.map(PathBuf::from))
+        }
+        None => (site(options, extensions)?.home_url(), options.config.clone().or(options.usual_config.clone())),
     };
     if let Some(file) = Starter::iter().map(|file| folder.join(&*file)).find(|file| file.exists()) {
         bail!("{} exists already, so nothing was written; name a new folder", file.display());
     }
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     for (file, content) in Starter::iter().filter_map(|file| Some((folder.join(&*file), Starter::get(&file)?))) {
-        let text = std::str::from_utf8(&content.data)?.replace("{{ID}}", &id).replace("{{NAME}}", &name);
+        let text = std::str::from_utf8(&content.data)?
+            .replace("{{ID}}", &id)
+            .replace("{{NAME}}", &name)
+            .replace("{{PORT}}", &port);
         fs::write(&file, text.replace("{{HOST}}", home.trim_end_matches('/')))
             .with_context(|| format!("cannot write {}", file.display()))?;
     }
     let script = folder.join("serve.mjs").display().to_string();
     let is_plain = script.chars().all(|c| c.is_alphanumeric() || "/\\._-:".contains(c));
     let script = if is_plain { script } else { format!("'{}'", script.replace('\'', r"'\''")) };
-    let file = options.config.as_ref().or(options.usual_config.as_ref());
-    let file = file.map_or("the configuration file".into(), |file| file.display().to_string());
+    // On a first run not even its folder is there. If that cannot be made, the person's editor will say why.
+    let _ = config_file.as_deref().and_then(Path::parent).map(fs::create_dir_all);
+    let file = config_file.map_or("the configuration file".into(), |file| file.display().to_string());
     println!(
         "Wrote {}. Start it:\n\n  node {script}\n\nAdd this to {file}:\n\n[apps.{id}]\nname = \"{name}\"\n\
-         url = \"http://{id}.localhost:5174\"\n\nThen open {home}apps/{id}",
+         url = \"http://{id}.localhost:{port}\"\n\nThen open {home}apps/{id}",
         folder.display()
     );
     Ok(ExitCode::SUCCESS)
@@ -68,7 +81,9 @@ pub(crate) async fn check(id: &str, options: &ServerOptions, extensions: &Extens
         Some(running) => {
             let client = Client::new(&running)?;
             let list: MiniAppList = client.get("apps").await?;
-            let app = list.apps.iter().find(|app| app.id == id);
+            // While the file cannot be read, the server's entries are older than what the person has written.
+            let is_current = list.problems.iter().all(|problem| problem.id.is_some());
+            let app = list.apps.iter().find(|app| app.id == id && is_current);
             let app = app.ok_or_else(|| unknown(id, list.apps.iter().map(|app| &*app.id), &list.problems))?;
             if let Some(why) = &app.unavailable {
                 bail!("{why}");

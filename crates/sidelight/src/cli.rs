@@ -17,8 +17,8 @@ use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
 use crate::{
-    Environment, Extensions, Server, ServerOptions, app_commands, bridge, config::Config, extension, http, mcp_list,
-    run,
+    Environment, Extensions, Server, ServerOptions, app_commands, bridge, config::Config, data_dir::DataDir, extension,
+    http, mcp_list, run,
 };
 
 const CONFIG_FILE: &str = "sidelight.toml";
@@ -130,14 +130,17 @@ pub fn main(extensions: Extensions) -> ExitCode {
                 run::run(request, places.into_options(SocketAddr::from(([127, 0, 0, 1], 0)))?, extensions).await
             }
             Command::Mcp(McpCommand::List(file)) => {
-                let config =
-                    Config::load(file.path().as_deref(), &environment(), &extensions.registry(AcpFactory::default())?)?;
+                let config = Config::load(
+                    file.path(|| true).as_deref(),
+                    &environment(),
+                    &extensions.registry(AcpFactory::default())?,
+                )?;
                 mcp_list::print(&config.mcp)?;
                 Ok(ExitCode::SUCCESS)
             }
             Command::Mcp(McpCommand::Charts) => serve_charts().await,
             Command::App(AppCommand::New { folder, places }) => {
-                app_commands::new(&folder, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions)
+                app_commands::new(&folder, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions).await
             }
             Command::App(AppCommand::Check { id, places }) => {
                 app_commands::check(&id, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions).await
@@ -194,10 +197,10 @@ impl ConfigFile {
         ProjectDirs::from("", "", "sidelight").map(|folders| folders.config_dir().join(CONFIG_FILE))
     }
 
-    fn path(self) -> Option<PathBuf> {
+    fn path(self, is_needed: impl FnOnce() -> bool) -> Option<PathBuf> {
         let path = self.config.or_else(|| Self::usual_path().filter(|path| path.exists()));
         // A file in the working folder may have come with a cloned repository, and can send keys anywhere.
-        if path.is_none() && Path::new(CONFIG_FILE).exists() {
+        if path.is_none() && Path::new(CONFIG_FILE).exists() && is_needed() {
             eprintln!("Not reading ./{CONFIG_FILE}. To use it, pass --config {CONFIG_FILE}.");
         }
         path
@@ -213,12 +216,14 @@ fn environment() -> Environment {
 impl Places {
     fn into_options(self, listen: SocketAddr) -> anyhow::Result<ServerOptions> {
         let data_dir = self.data_dir.or_else(|| Some(ProjectDirs::from("", "", "sidelight")?.data_dir().to_owned()));
+        let data_dir = data_dir.context("there is no home folder; pass --data-dir")?;
         Ok(ServerOptions {
-            config: self.file.path(),
+            // A server that is running has read its own.
+            config: self.file.path(|| DataDir::create(&data_dir).is_ok_and(|folder| folder.running().is_none())),
             usual_config: ConfigFile::usual_path(),
             database_url: self.database_url,
             environment: environment(),
-            ..ServerOptions::new(data_dir.context("there is no home folder; pass --data-dir")?, listen)
+            ..ServerOptions::new(data_dir, listen)
         })
     }
 }

@@ -49,5 +49,8 @@ fn tell(quote: &Quote) -> String {
         Some(_) => format!("\n[Its data has over {DATA_CHARS_FOR_MODEL} characters, and is left out.]"),
         None => String::new(),
     };
-    fence(&quote.source, &format!("{}\n{}{data}", quote.label, quote.text))
+    // Most labels are only the first words of the text.
+    let is_repeated = quote.text.starts_with(quote.label.trim_end_matches('…'));
+    let label = if is_repeated { String::new() } else { format!("{}\n", quote.label) };
+    fence(&quote.source, &format!("{label}{}{data}", quote.text))
 }

@@ -19,6 +19,11 @@ const server = createServer(async (request, response) => {
   }
 });
 
-server.listen(Number(process.env.PORT ?? 5174), "127.0.0.1", () => {
+server.on("error", ({ message }) => {
+  console.error(`${message}\nSet PORT to a free port, and use that in the app's url.`);
+  process.exit(1);
+});
+
+server.listen(Number(process.env.PORT ?? "{{PORT}}"), "127.0.0.1", () => {
   console.log(`Serving http://{{ID}}.localhost:${server.address().port}`);
 });

@@ -48,7 +48,7 @@ pub fn prompt<'a>(
     let was_prose =
         |index: &usize| matches!(&history[*index], Exchange::User(text) if *index < last && !is_command(text));
     if let Some(introduction) = introduction.filter(|_| !inputs.iter().take(told).any(was_prose)) {
-        blocks.push(format!("\n\n(From Sidelight, whose MCP server has these tools: {introduction})"));
+        blocks.push(format!("\n\n(From Sidelight: {introduction} These tools are on its MCP server.)"));
     }
     let new_tools = new_tools();
     if !new_tools.is_empty() {

@@ -74,7 +74,11 @@ async fn fetch(url: Url) -> Result<Page, Error> {
 fn unfetched(error: &Error, url: &Url) -> AppFinding {
     let Error::Redirected(origin) = error else {
         let origin = url.origin().ascii_serialization();
-        return finding("unreachable", format!("Sidelight's server cannot reach {origin}: {error}."), false);
+        return finding(
+            "unreachable",
+            format!("Sidelight's server cannot reach {origin}: {error}. Is the app running?"),
+            false,
+        );
     };
     let message = format!(
         "The app sends a visitor with no cookies on to {origin}, which the frame may not load. If that is its sign-in, \

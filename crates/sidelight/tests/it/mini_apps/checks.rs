@@ -2,7 +2,7 @@ use axum::{Router, http::StatusCode, response::Redirect, routing::get};
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use crate::support::App;
+use crate::support::{App, Tab};
 
 const CASES: [(&str, &[&str]); 13] = [
     ("reset", &[]),
@@ -76,6 +76,13 @@ async fn the_command_explains_with_and_without_a_running_server() {
         }
         app.restart().await;
     }
+    let mut tab = Tab::showing(&app, &app.new_chat().await).await;
+    app.configure("[apps.good]\n[apps.good]");
+    while app.get("/api/apps").await["problems"].as_array().unwrap().iter().all(|it| it["id"].is_string()) {
+        tab.until("refresh").await;
+    }
+    let (succeeded, said) = run(&app, &["app", "check", "good"]).await;
+    assert!(!succeeded && said.contains("line 2"), "{said}");
 }
 
 #[tokio::test]
@@ -83,6 +90,9 @@ async fn a_starter_is_written_once_and_overwrites_nothing() {
     let app = App::new().await;
     let (succeeded, said) = run(&app, &["app", "new", "Q3 <Plan>"]).await;
     assert!(succeeded && said.contains("[apps.q3-plan]") && said.contains("node 'Q3 <Plan>/serve.mjs'"), "{said}");
+    let port = |said: &str| said.split(".localhost:").nth(1).unwrap()[..4].to_owned();
+    assert!(std::fs::read_to_string(app.home.path().join("Q3 <Plan>/serve.mjs")).unwrap().contains(&port(&said)));
+    assert_ne!(port(&said), port(&run(&app, &["app", "new", "other"]).await.1));
     let page = app.home.path().join("Q3 <Plan>/index.html");
     assert!(std::fs::read_to_string(&page).unwrap().contains("http://127.0.0.1:7410/sdk.js"));
     std::fs::write(&page, "mine").unwrap();
