@@ -33,6 +33,8 @@ export function isOffLimits(address: string, rules: readonly HostRule[], chatUrl
   );
 }
 
+export const OWN_PAGES = "Sidelight's own pages cannot be granted.";
+
 /** The origin of a site as a person types it. Undefined if it is not exactly one site. */
 export function readSite(typed: string): string | undefined {
   const text = typed.trim();

@@ -12,7 +12,7 @@ interface FormOptions {
   submit: HTMLButtonElement;
   hint?: HTMLElement;
   /** Gives the problem, if there was one. */
-  onSubmit(value: string): Promise<string | undefined>;
+  onSubmit: (value: string) => Promise<string | undefined>;
 }
 
 /** One field, its button, and what went wrong. */

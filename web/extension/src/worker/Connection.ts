@@ -90,7 +90,7 @@ export class Connection {
   settingsChanged(): void {
     this.wake();
     this.#sendSettings();
-    this.#sleepIfIdle();
+    this.#ping();
   }
 
   stop(): void {
@@ -131,11 +131,14 @@ export class Connection {
     if (this.#link.state !== "connected") return;
 
     clearTimeout(this.#timer);
-    if (frame.type === "pong") return this.#afterPongs.shift()?.();
+    if (frame.type === "pong") {
+      this.#afterPongs.shift()?.();
+      return this.#sleepIfIdle();
+    }
     if (frame.type === "cancel") this.#unconfirmedReplies.delete(frame.id);
     else this.#sessionEnded = frame.type === "sessionEnd";
     this.#owner.onFrame(frame);
-    this.#sleepIfIdle();
+    if (frame.type === "sessionEnd" && this.#owner.maySleep()) this.#ping();
   }
 
   #begin(): void {
@@ -171,14 +174,10 @@ export class Connection {
 
   /** Only once the server has read everything: it cannot wake a browser whose subscription it lacks. */
   #sleepIfIdle(): void {
-    const isIdle = (): boolean => this.#sessionEnded && this.#owner.maySleep() && this.#owner.running().length === 0;
-    if (!isIdle()) return;
-    const sent = this.#sentSettings;
-    this.#ping(() => {
-      if (!isIdle() || sent !== this.#sentSettings) return;
-      this.#close();
-      this.#setLink({ state: "asleep" });
-    });
+    const isIdle = this.#sessionEnded && this.#afterPongs.length === 0 && this.#owner.running().length === 0;
+    if (!isIdle || !this.#owner.maySleep() || JSON.stringify(this.#owner.settings()) !== this.#sentSettings) return;
+    this.#close();
+    this.#setLink({ state: "asleep" });
   }
 
   #dropIfSilent(): boolean {

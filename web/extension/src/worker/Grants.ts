@@ -1,6 +1,6 @@
 import type { HostRule } from "@sidelight/client";
 import type { Verdict } from "../guard";
-import { isOffLimits, matchPattern } from "../sites";
+import { isOffLimits, matchPattern, OWN_PAGES } from "../sites";
 import type { WantedGrant } from "../view";
 import type { Saved } from "./Saved";
 
@@ -64,7 +64,7 @@ export class Grants {
   async add(origin: string): Promise<void> {
     if (this.#isOffLimits(origin)) {
       await chrome.permissions.remove(permissionFor(origin));
-      throw new Error("Sidelight's own pages cannot be granted.");
+      throw new Error(OWN_PAGES);
     }
     await this.#saved.change({ grants: [...new Set([...this.#saved.values.grants, origin])].sort() });
     this.#answerAll(origin, true);
