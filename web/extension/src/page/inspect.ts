@@ -1,0 +1,149 @@
+// What a changing step would really act on, and why it might have to ask.
+
+import type { Risk } from "@sidelight/client";
+import { StepError } from "./error.ts";
+import type { Keystroke } from "./keys.ts";
+import { CONTROLS, describe, isDisabled, listOptions, nameOf, roleOf, takesText, wordsIn } from "./names.ts";
+import type { Key } from "./key.ts";
+import { elementOf, keyOf } from "./refs.ts";
+import { isField, secretOf } from "./secrets.ts";
+import { isVisible } from "./sight.ts";
+import { descendantsOf, FRAMES, lineageOf } from "./tree.ts";
+import { isWordless, oneLine, soundsRisky } from "./words.ts";
+
+export type Deed =
+  | { type: "click" }
+  | { type: "fill"; value: string }
+  | { type: "select"; value: string }
+  | { type: "press"; stroke: Keystroke };
+
+export interface Inspection {
+  /** Of the element that is acted on. */
+  key: Key;
+  description: string;
+  risk?: Risk;
+  /** Differs if anything that was approved has changed. */
+  signature: string;
+}
+
+/** A deed, with what it was inspected as. */
+export interface Bound {
+  deed: Deed;
+  inspection: Inspection;
+}
+
+/** The control that a click on the element would set off. */
+export function activatedBy(element: Element): Element | undefined {
+  for (const each of lineageOf(element)) {
+    if (each.matches(CONTROLS)) return each;
+    if (each instanceof HTMLLabelElement && each.control) return each.control;
+  }
+  return undefined;
+}
+
+/** A wrapper, such as a custom element, stands for the one control that it holds. */
+function unwrap(element: Element): Element {
+  if (activatedBy(element) || element === document.body) return element;
+  const controls: Element[] = [];
+  for (const node of descendantsOf(element)) {
+    if (node instanceof Element && node.matches(CONTROLS) && isVisible(node) && controls.push(node) > 1) return element;
+  }
+  const [only] = controls;
+  return only && (isField(only) || wordsIn(only) === wordsIn(element)) ? only : element;
+}
+
+function submits(element: Element): boolean {
+  const isButton = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
+  return isButton && element.form !== null && /^(submit|image)$/.test(element.type);
+}
+
+function wordsOn(element: Element): string {
+  const written = ["value", "aria-label", "title"].map((name) => element.getAttribute(name));
+  const drawn = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo).content);
+  return [nameOf(element), wordsIn(element, 2000), ...written, ...drawn].join(" , ");
+}
+
+function riskOfClick(element: Element, control: Element): Risk | undefined {
+  // A click rises through every control around the element.
+  const around = lineageOf(element).filter((each) => each.matches("a[href],button,label,[role=button],[onclick]"));
+  const reached = [element, control, ...around.filter((each) => each !== document.body)];
+  if (reached.some(submits)) return "submit";
+  if (takesText(control) || control instanceof HTMLSelectElement) return undefined;
+  if (reached.some((each) => soundsRisky(wordsOn(each)))) return "label";
+  const isPlainField = isField(control) && roleOf(control) !== "button";
+  return !isPlainField && isWordless(nameOf(control)) ? "unlabelled" : undefined;
+}
+
+function riskOfKey(element: Element, { key, ctrlKey, metaKey, altKey }: Keystroke): Risk | undefined {
+  const isEditing = takesText(element);
+  // This is how an access key presses some other button.
+  if (altKey && key.length === 1) return "unlabelled";
+  if (key === "Delete" && !isEditing) return "intent";
+  if (key === "Enter") {
+    const isInForm = isField(element) ? element.form !== null : element.closest("form") !== null;
+    const isMultiline = isEditing && !(element instanceof HTMLInputElement);
+    if (isMultiline && (ctrlKey || metaKey)) return "submit";
+    if (isInForm && isField(element) && !isMultiline && roleOf(element) !== "button") return "submit";
+    if (isEditing)
+      return soundsRisky(`${nameOf(element)} , ${element.getAttribute("placeholder")}`) ? "label" : undefined;
+  }
+  const activates = (key === "Enter" || key === " ") && !isEditing && element !== document.body;
+  return activates ? riskOfClick(element, activatedBy(element) ?? element) : undefined;
+}
+
+export function optionOf(select: HTMLSelectElement, wanted: string): HTMLOptionElement {
+  const options = [...select.options];
+  const plain = (text: string): string => oneLine(text).toLowerCase();
+  const option =
+    options.find(({ value }) => value === wanted) ??
+    options.find(({ label }) => label === wanted) ??
+    options.find(({ label }) => plain(label) === plain(wanted));
+  if (!option) throw new StepError(`No option has that value or label. There are: ${listOptions(select, 100)}.`);
+  if (option.matches(":disabled")) throw new StepError("That option is disabled.");
+  return option;
+}
+
+function riskOf(deed: Deed, element: Element, control: Element): Risk | undefined {
+  const description = describe(control);
+  switch (deed.type) {
+    case "click":
+      return riskOfClick(element, control);
+    case "press":
+      return riskOfKey(control, deed.stroke);
+    case "fill":
+      if (control instanceof HTMLSelectElement) throw new StepError(`${description} takes select, not fill_field.`);
+      if (!takesText(control)) throw new StepError(`${description} does not take text.`);
+      if (control.hasAttribute("readonly")) throw new StepError(`${description} is read-only.`);
+      return undefined;
+    case "select":
+      if (control instanceof HTMLSelectElement) {
+        return soundsRisky(optionOf(control, deed.value).label) ? "label" : undefined;
+      }
+      throw new StepError(`${description} is not a <select>. Click it, and then click the option.`);
+  }
+}
+
+export function inspect(key: Key, deed: Deed): Inspection {
+  const named = elementOf(key);
+  const wrapped = deed.type === "press" && named.hasAttribute("tabindex") ? named : unwrap(named);
+  const keepsKeys = deed.type === "press" && wrapped.hasAttribute("tabindex");
+  const control = keepsKeys ? wrapped : (activatedBy(wrapped) ?? wrapped);
+  const element = deed.type === "click" ? wrapped : control;
+  const description = describe(control);
+  if (element.matches(FRAMES)) throw new StepError("That is a frame. Name an element inside it.");
+  if (control.matches("input[type=file]")) throw new StepError("File inputs are refused: only the user picks files.");
+  if (isDisabled(control)) throw new StepError(`${description} is disabled.`);
+
+  const ownRisk = riskOf(deed, element, control);
+  const risk = secretOf(control) ?? ownRisk;
+  const form = (control as Partial<HTMLInputElement>).form;
+  const leadsTo = [control.getAttribute("href"), control.getAttribute("formaction"), form?.getAttribute("action")];
+  const signature = JSON.stringify([keyOf(element), keyOf(control), description, risk, leadsTo]);
+  return { key: keyOf(element), description, risk, signature };
+}
+
+/** The element, provided that it is still what was inspected. */
+export function boundElement({ deed, inspection }: Bound): Element {
+  if (inspect(inspection.key, deed).signature === inspection.signature) return elementOf(inspection.key);
+  throw new StepError(`${inspection.description} changed just before the step.`, "TARGET_CHANGED");
+}

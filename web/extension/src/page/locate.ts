@@ -1,0 +1,67 @@
+import { StepError } from "./error.ts";
+import { type FrameSlot, slotOf } from "./excerpt.ts";
+import { isToggle } from "./names.ts";
+import { DOCUMENT, type Key } from "./key.ts";
+import { elementOf, keyOf } from "./refs.ts";
+import { isVisible } from "./sight.ts";
+import { descendantsOf, focusedElement, FRAMES, shadowOf } from "./tree.ts";
+
+const MOST_CANDIDATES = 5000;
+
+export interface Located {
+  key: Key;
+  isVisible: boolean;
+}
+
+function check(selector: string): void {
+  const sheet = new CSSStyleSheet();
+  try {
+    document.createDocumentFragment().querySelector(selector);
+    sheet.insertRule(`${selector} {}`);
+  } catch {
+    throw new StepError("That is not a valid CSS selector. To search by text, use find.");
+  }
+  // The browser's own spelling of the selector has no escapes to hide behind.
+  if (/\[(\*?\|)?([\w-]*value|content)[~|^$*]=/i.test(sheet.cssRules[0]?.cssText ?? "")) {
+    throw new StepError("A selector cannot match a part of a value, because that could spell out a secret.");
+  }
+}
+
+function* matchesOf(selector: string): Generator<Element> {
+  yield* document.querySelectorAll(selector);
+  for (const node of descendantsOf(document.documentElement)) {
+    if (node instanceof Element) yield* shadowOf(node)?.querySelectorAll(selector) ?? [];
+  }
+}
+
+/** A hidden checkbox is seen in its label. */
+export function canBeSeen(element: Element): boolean {
+  return isVisible(element) || (isToggle(element) && [...(element.labels ?? [])].some(isVisible));
+}
+
+/** The first visible match, or else the first hidden one. */
+export function locate(selector: string): Located | undefined {
+  check(selector);
+  let hidden: Element | undefined;
+  let left = MOST_CANDIDATES;
+  for (const element of matchesOf(selector)) {
+    if (canBeSeen(element)) return { key: keyOf(element), isVisible: true };
+    hidden ??= element;
+    if (--left === 0) break;
+  }
+  return hidden && { key: keyOf(hidden), isVisible: false };
+}
+
+export function isSeen(key: Key): boolean {
+  const element = elementOf(key);
+  return key === DOCUMENT || canBeSeen(element);
+}
+
+export function focused(): Key {
+  return keyOf(focusedElement() ?? elementOf(DOCUMENT));
+}
+
+export function slotAt(key: Key): FrameSlot | undefined {
+  const element = elementOf(key);
+  return element.matches(FRAMES) ? slotOf(element) : undefined;
+}

@@ -1,0 +1,75 @@
+import { maskAcross } from "./cards.ts";
+import type { Excerpt } from "./excerpt.ts";
+import type { Key } from "./key.ts";
+import { elementOf } from "./refs.ts";
+import { HIDDEN, secretOf } from "./secrets.ts";
+import { NEVER_READ } from "./sight.ts";
+import { FRAMES, MAX_DEPTH, MAX_NODES, shadowOf } from "./tree.ts";
+import { brief } from "./words.ts";
+
+const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const CODE = /^(style|on.*|nonce|srcdoc)$/;
+/** Pages copy a secret into attributes of their own, so a secret field keeps only these. */
+const HARMLESS = /^(type|name|id|class|autocomplete|placeholder|aria-label|required|disabled|readonly|maxlength)$/;
+
+function escape(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+}
+
+function holdsSecret(element: Element): boolean {
+  return (
+    secretOf(element) !== undefined || element.matches("input[type=hidden],meta[name*=csrf i],meta[name*=token i]")
+  );
+}
+
+function startTag(element: Element, isSecret: boolean): string {
+  const attributes = [...element.attributes].flatMap(({ name, value }) => {
+    if (isSecret && /^(value|content)$/.test(name)) return ` ${name}="${HIDDEN}"`;
+    if (CODE.test(name) || /^\s*javascript:/i.test(value) || (isSecret && !HARMLESS.test(name))) return [];
+    const shown = escape(brief(value, value.startsWith("data:") ? 40 : 1000)).replaceAll('"', "&quot;");
+    return shown ? ` ${name}="${shown}"` : ` ${name}`;
+  });
+  return `<${element.localName}${attributes.join("")}>`;
+}
+
+/** The element's HTML. Its shadow roots are written as declarative ones. */
+export function markup(key: Key, length: number): Excerpt {
+  const chunks: string[] = [];
+  let nodesLeft = MAX_NODES;
+  const textChunks: number[] = [];
+
+  const write = (chunk: string): void => {
+    length -= chunk.length;
+    chunks.push(chunk);
+  };
+  const visit = (node: Node, depth: number): void => {
+    if (node instanceof Text) {
+      textChunks.push(chunks.length);
+      return write(escape(node.data.replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "))));
+    }
+    if (!(node instanceof Element) || NEVER_READ.test(node.localName) || depth > MAX_DEPTH) return;
+    const isSecret = holdsSecret(node);
+    write(startTag(node, isSecret));
+    if (VOID.test(node.localName)) return;
+    const shadow = shadowOf(node);
+    if (shadow) {
+      write(`<template shadowrootmode="${shadow.mode}">`);
+      visitChildren(shadow, depth);
+      write("</template>");
+    }
+    if (isSecret) write(HIDDEN);
+    else if (!node.matches(FRAMES)) visitChildren(node, depth);
+    write(`</${node.localName}>`);
+  };
+  const visitChildren = (parent: Node, depth: number): void => {
+    for (const child of parent.childNodes) {
+      if (length <= 0 || --nodesLeft < 0) return;
+      visit(child, depth + 1);
+    }
+  };
+
+  visit(elementOf(key), 0);
+  const masked = maskAcross(textChunks.map((index) => chunks[index] ?? ""));
+  textChunks.forEach((index, place) => (chunks[index] = masked[place] ?? ""));
+  return { pieces: [chunks.join("")], ending: length <= 0 ? "enough" : nodesLeft < 0 ? "tooLarge" : "whole" };
+}
