@@ -115,3 +115,11 @@ async function wholeText({ server }: Host, threadId: string, { result }: ToolPar
   const { content } = await server.api<ToolResult>("GET", `/api/threads/${threadId}/blobs/${result.full.hash}`);
   return content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
 }
+
+/** The reference that follows `name` in an outline, or in what `find` gave. */
+export function refOf(text: string, name: string): string {
+  const lines = text.split("\n").filter((line) => line.includes(name));
+  const [ref] = lines.flatMap((line) => /\[([a-z]+\d+)\]/.exec(line.slice(line.indexOf(name)))?.[1] ?? []);
+  if (!ref) throw new Error(`No reference for ${name} in:\n${text}`);
+  return ref;
+}

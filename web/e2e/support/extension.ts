@@ -92,10 +92,12 @@ export class Extension {
     await Promise.all(panels.map((page) => page.close()));
   }
 
-  async pair(): Promise<void> {
+  /** `address` is another way to reach the server than the one that its code names. */
+  async pair(address?: string): Promise<void> {
     const { code } = await this.host.server.api<Pairing>("POST", "/api/devices/pairing");
     const panel = await this.panel();
-    await panel.getByLabel("Pairing code").fill(code);
+    const readdressed = address && code.replace(/\..*\./, `.${Buffer.from(`${address}/`).toString("base64url")}.`);
+    await panel.getByLabel("Pairing code").fill(readdressed ?? code);
     await panel.getByRole("button", { name: "Pair", exact: true }).click();
     await panel.getByText("Connected", { exact: true }).first().waitFor();
   }

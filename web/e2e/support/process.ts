@@ -1,13 +1,13 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 const REPOSITORY = resolve(import.meta.dirname, "../../..");
 const START_DEADLINE_MS = 60_000;
 
 export function binaryPath(name: string): string {
-  const path = join(resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target"), "debug", name);
+  const path = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", "debug", name);
   if (!existsSync(path))
     throw new Error(`${path} is missing. Run \`cargo build --workspace --bins --examples\` first.`);
   return path;
