@@ -3,7 +3,7 @@ import { covers } from "./covers.ts";
 import { find } from "./find.ts";
 import * as frames from "./frames.ts";
 import { inspect } from "./inspect.ts";
-import { focused, isSeen, locate, slotAt } from "./locate.ts";
+import { locate, locateFocus, locateKey } from "./locate.ts";
 import { markup } from "./markup.ts";
 import { outline } from "./outline.ts";
 import { aim, clickByScript, isUnderPointer } from "./pointer.ts";
@@ -18,7 +18,7 @@ const { awaitGreeting, expectGreeting, focusIsInFrame, frameIdsOf, greetParent, 
 
 /** All that the worker can ask of a document. */
 export const api = {
-  ...{ outline, visibleText, markup, find, covers, scroll, locate, isSeen, focused, slotAt, listTools, callTool },
+  ...{ outline, visibleText, markup, find, covers, scroll, locate, locateKey, locateFocus, listTools, callTool },
   ...{ awaitGreeting, expectGreeting, focusIsInFrame, frameIdsOf, greetParent, pointThroughFrame, showsFrame },
   ...{ inspect, aim, isUnderPointer, clickByScript, settle, ...typing },
 };

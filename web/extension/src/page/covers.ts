@@ -5,7 +5,7 @@ import { frameIdIn, placeOf } from "./frames.ts";
 import { isField, secretOf, shownValue } from "./secrets.ts";
 import { NEVER_READ } from "./sight.ts";
 import { StepError } from "./error.ts";
-import { descendantsOf, FRAMES, lineageOf, MAX_NODES, type Point } from "./tree.ts";
+import { descendantsOf, FRAMES, is, lineageOf, MAX_NODES, type Point } from "./tree.ts";
 
 export interface Box extends Point {
   width: number;
@@ -53,7 +53,7 @@ export function covers(): Covers {
     }
     if (!(node instanceof HTMLElement)) continue;
     if (isField(node) && (secretOf(node) || cardSpans(shownValue(node)).length > 0)) secrets.push(...boxesOf(node));
-    if (!node.matches(FRAMES) || getComputedStyle(node).visibility !== "visible") continue;
+    if (!is(node, FRAMES) || getComputedStyle(node).visibility !== "visible") continue;
     const frameId = frameIdIn(node);
     const inner = frameId !== undefined && isUpright(node) ? { ...placeOf(node), frameId } : undefined;
     frames.push(...boxesOf(node).map((box) => ({ box, inner })));

@@ -8,7 +8,7 @@ import type { Key } from "./key.ts";
 import { elementOf, keyOf } from "./refs.ts";
 import { isField, secretOf } from "./secrets.ts";
 import { isVisible } from "./sight.ts";
-import { descendantsOf, FRAMES, lineageOf } from "./tree.ts";
+import { descendantsOf, FRAMES, is, lineageOf } from "./tree.ts";
 import { isWordless, oneLine, soundsRisky } from "./words.ts";
 
 export type Deed =
@@ -35,7 +35,7 @@ export interface Bound {
 /** The control that a click on the element would set off. */
 export function activatedBy(element: Element): Element | undefined {
   for (const each of lineageOf(element)) {
-    if (each.matches(CONTROLS)) return each;
+    if (is(each, CONTROLS)) return each;
     if (each instanceof HTMLLabelElement && each.control) return each.control;
   }
   return undefined;
@@ -46,7 +46,7 @@ function unwrap(element: Element): Element {
   if (activatedBy(element) || element === document.body) return element;
   const controls: Element[] = [];
   for (const node of descendantsOf(element)) {
-    if (node instanceof Element && node.matches(CONTROLS) && isVisible(node) && controls.push(node) > 1) return element;
+    if (node instanceof Element && is(node, CONTROLS) && isVisible(node) && controls.push(node) > 1) return element;
   }
   const [only] = controls;
   return only && (isField(only) || wordsIn(only) === wordsIn(element)) ? only : element;
@@ -65,7 +65,7 @@ function wordsOn(element: Element): string {
 
 function riskOfClick(element: Element, control: Element): Risk | undefined {
   // A click rises through every control around the element.
-  const around = lineageOf(element).filter((each) => each.matches("a[href],button,label,[role=button],[onclick]"));
+  const around = lineageOf(element).filter((each) => is(each, "a[href],button,label,[role=button],[onclick]"));
   const reached = [element, control, ...around.filter((each) => each !== document.body)];
   if (reached.some(submits)) return "submit";
   if (takesText(control) || control instanceof HTMLSelectElement) return undefined;
@@ -99,7 +99,7 @@ export function optionOf(select: HTMLSelectElement, wanted: string): HTMLOptionE
     options.find(({ label }) => label === wanted) ??
     options.find(({ label }) => plain(label) === plain(wanted));
   if (!option) throw new StepError(`No option has that value or label. There are: ${listOptions(select, 100)}.`);
-  if (option.matches(":disabled")) throw new StepError("That option is disabled.");
+  if (is(option, ":disabled")) throw new StepError("That option is disabled.");
   return option;
 }
 
@@ -130,8 +130,8 @@ export function inspect(key: Key, deed: Deed): Inspection {
   const control = keepsKeys ? wrapped : (activatedBy(wrapped) ?? wrapped);
   const element = deed.type === "click" ? wrapped : control;
   const description = describe(control);
-  if (element.matches(FRAMES)) throw new StepError("That is a frame. Name an element inside it.");
-  if (control.matches("input[type=file]")) throw new StepError("File inputs are refused: only the user picks files.");
+  if (is(element, FRAMES)) throw new StepError("That is a frame. Name an element inside it.");
+  if (is(control, "input[type=file]")) throw new StepError("File inputs are refused: only the user picks files.");
   if (isDisabled(control)) throw new StepError(`${description} is disabled.`);
 
   const ownRisk = riskOf(deed, element, control);

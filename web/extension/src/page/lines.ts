@@ -3,8 +3,9 @@
 import { CONTROLS, EDITORS, headingLevel, isLandmark, isToggle, nameOf, roleOf, wordsIn } from "./names.ts";
 import { isField } from "./secrets.ts";
 import { isVisible, showsText, type Sight, sightOf } from "./sight.ts";
-import { childrenOf, FRAMES, MAX_DEPTH, MAX_NODES } from "./tree.ts";
+import { childrenOf, FRAMES, is, MAX_DEPTH, MAX_NODES } from "./tree.ts";
 
+const READING_MS = 5000;
 const LONGEST_NAME = 100;
 const LONGEST_TEXT_NODE = 2_000_000;
 
@@ -56,6 +57,7 @@ class Reader {
   ending: Ending = "whole";
   private line?: Line;
   private nodesLeft = MAX_NODES;
+  private readonly deadline = Date.now() + READING_MS;
 
   constructor(
     private readonly reading: Reading,
@@ -64,8 +66,8 @@ class Reader {
 
   visit(element: Element, outer: Place): void {
     const sight = sightOf(element, outer.isClipped ?? false);
-    if (!sight || outer.depth > MAX_DEPTH || (this.reading.skip && element.matches(this.reading.skip))) return;
-    if (element.matches(FRAMES)) {
+    if (!sight || outer.depth > MAX_DEPTH || (this.reading.skip && is(element, this.reading.skip))) return;
+    if (is(element, FRAMES)) {
       if (!sight.isShown || element.clientWidth < 2 || element.clientHeight < 2) return;
       this.endLine();
       this.line = { parts: [], indent: outer.indent, frame: element };
@@ -74,7 +76,7 @@ class Reader {
 
     const { display } = sight.style;
     const isBlock = !/^(inline|contents|ruby)/.test(display) || element.localName === "br";
-    const isCell = outer.isOneLine && (display === "table-cell" || element.matches("[role=cell],[role=gridcell]"));
+    const isCell = outer.isOneLine && (display === "table-cell" || is(element, "[role=cell],[role=gridcell]"));
     const separate = (): void => {
       if (isBlock && !outer.isOneLine) this.endLine();
       else if (isBlock || display.startsWith("inline-")) this.addText(" ", outer);
@@ -100,18 +102,18 @@ class Reader {
     if (headingLevel(element) && !place.isOneLine) {
       this.endLine();
       Object.assign(place, { heading: element, isOneLine: true });
-    } else if (element.matches("tr,[role=row]") && !element.querySelector("table,h1,h2,h3,p+p")) {
+    } else if (is(element, "tr,[role=row]") && !element.querySelector("table,h1,h2,h3,p+p")) {
       // The other rows lay out a page.
       place.isOneLine = true;
     }
     if (isField(element)) return this.addElement(element, place);
-    if (element.matches("canvas,video,audio") && !this.reading.structure) return false;
+    if (is(element, "canvas,video,audio") && !this.reading.structure) return false;
     if (!this.reading.structure) return true;
 
     const isPointedAt = (style.cursor === "pointer" && !place.isInClickable) || element.hasAttribute("onclick");
     place.isInClickable ||= style.cursor === "pointer";
     if (element instanceof HTMLLabelElement && element.control) return this.enterLabel(element, element.control, place);
-    if (element.matches(CONTROLS)) return this.enterControl(element, roleOf(element), place);
+    if (is(element, CONTROLS)) return this.enterControl(element, roleOf(element), place);
     if (isLandmark(element) && !place.isOneLine) {
       this.endLine();
       this.addElement(element, place);
@@ -119,7 +121,7 @@ class Reader {
       place.indent++;
     } else if (isPointedAt && element !== document.body) {
       return this.enterControl(element, "clickable", place);
-    } else if (element.matches("img,[role=img],canvas,video,audio")) {
+    } else if (is(element, "img,[role=img],canvas,video,audio")) {
       return !place.isMuted && nameOf(element) !== "" && this.addElement(element, place);
     }
     return true;
@@ -138,7 +140,7 @@ class Reader {
   private enterControl(element: Element, role: string, place: Place): boolean {
     const [name, words] = [nameOf(element), wordsIn(element)];
     const isContainer = element.querySelector(`${CONTROLS},${FRAMES},td`) !== null;
-    const isAllSaid = element.matches(EDITORS) || name.includes(words);
+    const isAllSaid = is(element, EDITORS) || name.includes(words);
     const isLeaf = !isContainer && isAllSaid && words.length <= LONGEST_NAME;
     // Its words follow it, so they need not be said twice.
     this.add({ kind: "element", element, role, name: isLeaf || name !== words ? name : "" }, place);
@@ -148,7 +150,7 @@ class Reader {
   private visitChildren(element: Element, sight: Sight, place: Place): void {
     let isLegible: boolean | undefined;
     for (const child of childrenOf(element)) {
-      if (this.ending === "whole" && --this.nodesLeft < 0) this.ending = "tooLarge";
+      if (this.ending === "whole" && this.isSpent()) this.ending = "tooLarge";
       if (this.ending !== "whole") return;
       if (child instanceof Element) this.visit(child, place);
       else if (child instanceof Text && !place.isMuted) {
@@ -159,6 +161,10 @@ class Reader {
         this.addText(keepsLines ? text : text.replace(/\s+/g, " "), place);
       }
     }
+  }
+
+  private isSpent(): boolean {
+    return --this.nodesLeft < 0 || (this.nodesLeft % 1000 === 0 && Date.now() > this.deadline);
   }
 
   private addElement(element: Element, place: Place): false {

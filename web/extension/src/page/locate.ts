@@ -4,13 +4,20 @@ import { isToggle } from "./names.ts";
 import { DOCUMENT, type Key } from "./key.ts";
 import { elementOf, keyOf } from "./refs.ts";
 import { isVisible } from "./sight.ts";
-import { descendantsOf, focusedElement, FRAMES, shadowOf } from "./tree.ts";
+import { descendantsOf, focusedElement, FRAMES, is, shadowOf } from "./tree.ts";
+import { labelsOf } from "./labels.ts";
 
 const MOST_CANDIDATES = 5000;
 
 export interface Located {
   key: Key;
   isVisible: boolean;
+  /** If the element holds a frame. */
+  slot?: FrameSlot;
+}
+
+function located(element: Element, isVisible: boolean): Located {
+  return { key: keyOf(element), isVisible, slot: is(element, FRAMES) ? slotOf(element) : undefined };
 }
 
 function check(selector: string): void {
@@ -35,8 +42,8 @@ function* matchesOf(selector: string): Generator<Element> {
 }
 
 /** A hidden checkbox is seen in its label. */
-export function canBeSeen(element: Element): boolean {
-  return isVisible(element) || (isToggle(element) && [...(element.labels ?? [])].some(isVisible));
+function canBeSeen(element: Element): boolean {
+  return isVisible(element) || (isToggle(element) && labelsOf(element).some(isVisible));
 }
 
 /** The first visible match, or else the first hidden one. */
@@ -45,23 +52,18 @@ export function locate(selector: string): Located | undefined {
   let hidden: Element | undefined;
   let left = MOST_CANDIDATES;
   for (const element of matchesOf(selector)) {
-    if (canBeSeen(element)) return { key: keyOf(element), isVisible: true };
+    if (canBeSeen(element)) return located(element, true);
     hidden ??= element;
     if (--left === 0) break;
   }
-  return hidden && { key: keyOf(hidden), isVisible: false };
+  return hidden && located(hidden, false);
 }
 
-export function isSeen(key: Key): boolean {
+export function locateKey(key: Key): Located {
   const element = elementOf(key);
-  return key === DOCUMENT || canBeSeen(element);
+  return key === DOCUMENT ? { key, isVisible: true } : located(element, canBeSeen(element));
 }
 
-export function focused(): Key {
-  return keyOf(focusedElement() ?? elementOf(DOCUMENT));
-}
-
-export function slotAt(key: Key): FrameSlot | undefined {
-  const element = elementOf(key);
-  return element.matches(FRAMES) ? slotOf(element) : undefined;
+export function locateFocus(): Located {
+  return located(focusedElement() ?? elementOf(DOCUMENT), true);
 }

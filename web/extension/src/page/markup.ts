@@ -4,7 +4,7 @@ import type { Key } from "./key.ts";
 import { elementOf } from "./refs.ts";
 import { HIDDEN, secretOf } from "./secrets.ts";
 import { NEVER_READ } from "./sight.ts";
-import { FRAMES, MAX_DEPTH, MAX_NODES, shadowOf } from "./tree.ts";
+import { FRAMES, is, MAX_DEPTH, MAX_NODES, shadowOf } from "./tree.ts";
 import { brief } from "./words.ts";
 
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
@@ -17,13 +17,12 @@ function escape(text: string): string {
 }
 
 function holdsSecret(element: Element): boolean {
-  return (
-    secretOf(element) !== undefined || element.matches("input[type=hidden],meta[name*=csrf i],meta[name*=token i]")
-  );
+  return secretOf(element) !== undefined || is(element, "input[type=hidden],meta[name*=csrf i],meta[name*=token i]");
 }
 
 function startTag(element: Element, isSecret: boolean): string {
-  const attributes = [...element.attributes].flatMap(({ name, value }) => {
+  const attributes = element.getAttributeNames().flatMap((name) => {
+    const value = element.getAttribute(name) ?? "";
     if (isSecret && /^(value|content)$/.test(name)) return ` ${name}="${HIDDEN}"`;
     if (CODE.test(name) || /^\s*javascript:/i.test(value) || (isSecret && !HARMLESS.test(name))) return [];
     const shown = escape(brief(value, value.startsWith("data:") ? 40 : 1000)).replaceAll('"', "&quot;");
@@ -58,7 +57,7 @@ export function markup(key: Key, length: number): Excerpt {
       write("</template>");
     }
     if (isSecret) write(HIDDEN);
-    else if (!node.matches(FRAMES)) visitChildren(node, depth);
+    else if (!is(node, FRAMES)) visitChildren(node, depth);
     write(`</${node.localName}>`);
   };
   const visitChildren = (parent: Node, depth: number): void => {

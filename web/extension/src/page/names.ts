@@ -2,8 +2,9 @@
 
 import { HIDDEN, isField, shownValue } from "./secrets.ts";
 import { NEVER_READ } from "./sight.ts";
-import { childrenOf } from "./tree.ts";
+import { childrenOf, is } from "./tree.ts";
 import { oneLine, quoted } from "./words.ts";
+import { labelsOf } from "./labels.ts";
 
 const WIDGETS =
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem combobox textbox searchbox slider spinbutton";
@@ -34,9 +35,9 @@ export function roleOf(element: Element): string {
     if (/^(submit|reset|image)$/.test(element.type)) return "button";
     return /^(text|email|tel|url|search|password)$/.test(element.type) ? "textbox" : element.type;
   }
-  const written = /^[a-z]{1,20}\b/.exec(element.getAttribute("role") ?? "")?.[0];
-  if (written) return written;
-  if (element.matches(EDITORS)) return "textbox";
+  const written = /^[a-z]{1,20}(?= |$)/.exec(element.getAttribute("role") ?? "")?.[0];
+  if (written && !/^(none|presentation)$/.test(written)) return written;
+  if (is(element, EDITORS)) return "textbox";
   if (headingLevel(element)) return "heading";
   return TAG_ROLES.get(element.localName) ?? element.localName.slice(0, 40);
 }
@@ -48,7 +49,7 @@ export function headingLevel(element: Element): number {
 }
 
 export function isLandmark(element: Element): boolean {
-  if (element.matches("header,footer") && element.parentElement?.closest("article,section,main")) return false;
+  if (is(element, "header,footer") && element.parentElement?.closest("article,section,main")) return false;
   return element.localName === "fieldset" || LANDMARK.test(roleOf(element));
 }
 
@@ -96,8 +97,11 @@ function ownName(element: Element): string | null | undefined {
   if (element instanceof HTMLInputElement && roleOf(element) === "button") {
     return element.value || element.alt || (/^(submit|reset)$/.test(element.type) ? element.type : "");
   }
-  if (isField(element)) return [...(element.labels ?? [])].map((label) => wordsIn(label)).join(" ");
-  if (element.matches(EDITORS)) return element.getAttribute("aria-placeholder");
+  if (isField(element))
+    return labelsOf(element)
+      .map((label) => wordsIn(label))
+      .join(" ");
+  if (is(element, EDITORS)) return element.getAttribute("aria-placeholder");
   if (!isLandmark(element)) return element.getAttribute("alt") ?? wordsIn(element);
   const caption = element.querySelector(":scope > caption, :scope > legend");
   return caption && wordsIn(caption);
@@ -116,7 +120,7 @@ export function describe(element: Element, role = roleOf(element), name = nameOf
 }
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
+  return is(element, ":disabled") || element.closest("[aria-disabled=true]") !== null;
 }
 
 export function listOptions(select: HTMLSelectElement, most: number): string {
@@ -128,22 +132,22 @@ export function listOptions(select: HTMLSelectElement, most: number): string {
 export function statesOf(element: Element): string[] {
   const states: string[] = [];
   if (isToggle(element)) states.push(element.indeterminate ? "mixed" : element.checked ? "checked" : "unchecked");
-  else if (isField(element) || element.matches(EDITORS)) {
+  else if (isField(element) || is(element, EDITORS)) {
     const value = isField(element) ? shownValue(element) : wordsIn(element);
     if (value && roleOf(element) !== "button") states.push(`= ${value === HIDDEN ? HIDDEN : quoted(value)}`);
   } else if (element.hasAttribute("aria-valuenow")) {
     states.push(`= ${quoted(element.getAttribute("aria-valuenow") ?? "")}`);
   }
   if (element instanceof HTMLSelectElement) states.push(`(options: ${listOptions(element, 8)})`);
-  if (element.localName === "summary") states.push(element.matches("[open] > *") ? "expanded" : "collapsed");
+  if (element.localName === "summary") states.push(is(element, "[open] > *") ? "expanded" : "collapsed");
   for (const state of ["checked", "expanded", "pressed", "selected", "invalid", "required"]) {
     const value = element.getAttribute(`aria-${state}`);
     if (value === "true") states.push(state);
     else if (value === "false" && state === "checked") states.push("unchecked");
     else if (value === "false" && state === "expanded") states.push("collapsed");
   }
-  if (element.matches(":required")) states.push("required");
-  if (element.matches(":user-invalid")) states.push("invalid");
+  if (is(element, ":required")) states.push("required");
+  if (is(element, ":user-invalid")) states.push("invalid");
   if (element.hasAttribute("readonly")) states.push("read-only");
   if (isDisabled(element)) states.push("disabled");
   return [...new Set(states)];

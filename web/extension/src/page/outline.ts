@@ -23,7 +23,7 @@ export function writeLine({ parts, heading }: Line, letters: string): string {
   const written = parts.map((part) => writePart(part, letters)).filter(Boolean);
   while (written.at(-1) === "|") written.pop();
   if (!heading || written.length === 0) return written.join(" ");
-  return `${"#".repeat(headingLevel(heading))} ${refOf(heading, letters)} ${written.join(" ")}`;
+  return `${"#".repeat(headingLevel(heading))} ${written.join(" ")} ${refOf(heading, letters)}`;
 }
 
 /** A heading stands for its section. */

@@ -3,7 +3,8 @@ import { openGate } from "./gate.ts";
 import { activatedBy, type Bound, boundElement } from "./inspect.ts";
 import { describe } from "./names.ts";
 import { isField } from "./secrets.ts";
-import { elementAt, FRAMES, lineageOf, type Point } from "./tree.ts";
+import { elementAt, FRAMES, is, lineageOf, type Point } from "./tree.ts";
+import { labelsOf } from "./labels.ts";
 
 /** Fractions of a box, from its middle outwards. */
 const SPOTS = [0.5, 0.25, 0.75, 0.05, 0.95];
@@ -12,12 +13,12 @@ let isHovered = false;
 
 /** Where a click sets the element off: on itself, or on one of its labels. */
 function surfacesOf(element: Element): Element[] {
-  return [element, ...(isField(element) ? (element.labels ?? []) : [])];
+  return [element, ...(isField(element) ? labelsOf(element) : [])];
 }
 
 function landsOn(element: Element, point: Point): boolean {
   const hit = elementAt(point);
-  if (!hit || hit.matches(FRAMES)) return false;
+  if (!hit || is(hit, FRAMES)) return false;
   const control = activatedBy(element);
   // A button inside the element is not the element.
   if (activatedBy(hit) !== control) return false;

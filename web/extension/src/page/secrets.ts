@@ -1,5 +1,6 @@
 import { isSecret } from "@sidelight/sdk/fields";
 import { normalise } from "./words.ts";
+import { labelsOf } from "./labels.ts";
 
 export const HIDDEN = "[hidden]";
 
@@ -32,7 +33,7 @@ export function secretOf(element: Element): Secret | undefined {
 
 function judge(field: Field): Secret | undefined {
   const written = ["name", "id", "autocomplete", "aria-label", "placeholder"].map((name) => field.getAttribute(name));
-  const labels = [...(field.labels ?? [])].map((label) => label.textContent.slice(0, 100));
+  const labels = labelsOf(field).map((label) => label.textContent.slice(0, 100));
   const hints = normalise([...written, ...labels].join(" "));
   if (/(^| )cc-/i.test(field.getAttribute("autocomplete") ?? "") || PAYMENT.test(hints)) return "payment";
   const isDotted = getComputedStyle(field).getPropertyValue("-webkit-text-security").replace("none", "") !== "";

@@ -1,4 +1,4 @@
-import { lineageOf } from "./tree.ts";
+import { is, lineageOf } from "./tree.ts";
 
 export interface Sight {
   style: CSSStyleDeclaration;
@@ -18,7 +18,7 @@ export function sightOf(element: Element, isInClipped: boolean): Sight | undefin
   const style = getComputedStyle(element);
   if (style.display !== "contents" && !element.checkVisibility()) return undefined;
   // What fades in is about to be seen, and a hidden tab may never draw it.
-  if (style.opacity === "0" && !element.matches(RESTYLED) && element.getAnimations().length === 0) return undefined;
+  if (style.opacity === "0" && !is(element, RESTYLED) && element.getAnimations().length === 0) return undefined;
   const isClipped = (isInClipped && style.position !== "fixed") || clips(element, style);
   return { style, isClipped, isShown: !isClipped && style.visibility === "visible" };
 }
@@ -27,7 +27,7 @@ function clips(element: Element, style: CSSStyleDeclaration): boolean {
   const { overflow, position, display } = style;
   const isLoose = position === "absolute" || position === "fixed";
   if ((overflow === "visible" && !isLoose) || display === "inline" || display === "contents") return false;
-  if (element === document.documentElement || element === document.body || element.matches(RESTYLED)) return false;
+  if (element === document.documentElement || element === document.body || is(element, RESTYLED)) return false;
   const { width, height, right, bottom } = element.getBoundingClientRect();
   if ((width <= 1 && style.overflowX !== "visible") || (height <= 1 && style.overflowY !== "visible")) return true;
   if (!isLoose) return false;
@@ -38,7 +38,7 @@ function clips(element: Element, style: CSSStyleDeclaration): boolean {
 
 /** Whether the text that is directly in the element can be seen. */
 export function showsText(element: Element, { style, isShown }: Sight): boolean {
-  if (!isShown || style.contentVisibility === "hidden" || element.matches("details:not([open])")) return false;
+  if (!isShown || style.contentVisibility === "hidden" || is(element, "details:not([open])")) return false;
   const isClear = /^rgba\(.*, 0\)$/.test(style.color) && style.backgroundImage === "none";
   return !isClear && parseFloat(style.fontSize) >= 2 && !(parseFloat(style.textIndent) < -500);
 }

@@ -7,15 +7,21 @@ export const FRAMES = "iframe,frame,object,embed,fencedframe";
 
 const HOSTS = /-|^(div|span|p|h[1-6]|article|aside|blockquote|body|footer|header|main|nav|section)$/;
 
+/** A form's own `matches` gives way to a field of that name. */
+export function is(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
+
 export function shadowOf(element: Element): ShadowRoot | null {
   // The extension's call is slow, so it is kept for elements that can have a shadow root.
   if (!(element instanceof HTMLElement) || !HOSTS.test(element.localName)) return null;
   return element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
 }
 
-export function childrenOf(element: Element): Iterable<Node> {
+export function* childrenOf(element: Element): Generator<Node> {
   const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return slotted.length > 0 ? slotted : (shadowOf(element) ?? element).childNodes;
+  if (slotted.length > 0) yield* slotted;
+  else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) yield child;
 }
 
 function parentOf(element: Element): Element | null {
@@ -36,7 +42,7 @@ export function lineageOf(element: Element): Element[] {
 
 /** Every node under `root`, in reading order. */
 export function* descendantsOf(root: Element): Generator<Node> {
-  const stack = [childrenOf(root)[Symbol.iterator]()];
+  const stack = [childrenOf(root)];
   for (let left = MAX_NODES; left > 0 && stack.length > 0;) {
     const next = stack.at(-1)?.next();
     if (!next || next.done) {
@@ -45,7 +51,7 @@ export function* descendantsOf(root: Element): Generator<Node> {
     }
     left--;
     yield next.value;
-    if (next.value instanceof Element) stack.push(childrenOf(next.value)[Symbol.iterator]());
+    if (next.value instanceof Element) stack.push(childrenOf(next.value));
   }
 }
 

@@ -6,7 +6,7 @@ import { describe, roleOf, takesText } from "./names.ts";
 import type { Key } from "./key.ts";
 import { elementOf, findElement } from "./refs.ts";
 import { isField } from "./secrets.ts";
-import { focusedElement } from "./tree.ts";
+import { focusedElement, is } from "./tree.ts";
 
 /** The browser draws a picker for these, so they are set and not typed in. */
 const FORMATS = new Map(
@@ -109,11 +109,7 @@ export function pressByScript(bound: Bound, stroke: Keystroke): void {
       if (button) button.click();
       else element.form?.requestSubmit();
     } else if (!isEditing) {
-      if (
-        key === "Enter"
-          ? element.matches("a,button,input,summary")
-          : key === " " && element.matches("button,input,summary")
-      )
+      if (key === "Enter" ? is(element, "a,button,input,summary") : key === " " && is(element, "button,input,summary"))
         element.click();
     } else if (text) edit("insertText", text.replace("\r", "\n"));
     else if (key === "Backspace" || key === "Delete") edit(key === "Delete" ? "forwardDelete" : "delete");

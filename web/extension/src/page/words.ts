@@ -1,7 +1,9 @@
 import riskyWords from "../riskyWords.json";
 import { maskCards } from "./cards.ts";
 
-const RISKY = [...riskyWords.words.map((word) => ` ${word} `), ...riskyWords.fragments];
+const RISKY = [...riskyWords.words.map((word) => ` ${word} `), ...riskyWords.fragments].map((needle) =>
+  needle.normalize("NFKC"),
+);
 
 /** Lower-case words with one space before and after each. The server does the same. */
 export function normalise(text: string): string {

@@ -66,6 +66,8 @@ export class Aftermath {
     /** The loads of other frames, such as advertisements, are not the step's doing. */
     private readonly frameIds: number[],
     private readonly urlBefore: string | undefined,
+    /** Leaving the page closes this one, so it does not end the wait. */
+    private readonly dialogBefore: Dialog | undefined,
   ) {
     this.replaced = new Promise((resolve) => {
       this.#on(chrome.webNavigation.onCommitted, (event: FrameEvent) => {
@@ -81,7 +83,7 @@ export class Aftermath {
     frameIds: number[],
     act: (aftermath: Aftermath) => Promise<string>,
   ): Promise<{ text: string; error?: string }> {
-    const aftermath = new Aftermath(run, tabId, frameIds, (await tabWithId(tabId))?.url);
+    const aftermath = new Aftermath(run, tabId, frameIds, (await tabWithId(tabId))?.url, await dialogIn(tabId));
     aftermath.#listen();
     try {
       const lines = [await act(aftermath), ...(await aftermath.#report())];
@@ -150,9 +152,14 @@ export class Aftermath {
     return this.#loadsIn(this.tabId).find(({ error }) => error && error !== "net::ERR_ABORTED")?.error;
   }
 
+  async #hasNewDialog(): Promise<boolean> {
+    const dialog = await dialogIn(this.tabId);
+    return dialog !== undefined && dialog.id !== this.dialogBefore?.id;
+  }
+
   async #until(ms: number, isOver: () => boolean | Promise<boolean>): Promise<boolean> {
     const end = Date.now() + this.run.within(ms);
-    while (!(await isOver()) && !(await dialogIn(this.tabId))) {
+    while (!(await isOver()) && !(await this.#hasNewDialog())) {
       if (Date.now() >= end) return false;
       await this.run.pause(POLL_MS);
     }

@@ -57,9 +57,9 @@ export async function planAnswer(run: Run, { accept, value }: StepOf<"answer_dia
     await chrome.debugger.sendCommand({ tabId: tab.id }, "Page.handleJavaScriptDialog", { accept, promptText });
     await forgetDialog(tab.id, dialog.id);
     // What the dialog held up, such as a form, goes on only now.
-    if (accept && dialog.type === "beforeunload") aftermath.expectLoad();
-    const page = await Frame.top(run, tab.id).catch(() => undefined);
+    const page = dialog.type === "beforeunload" ? undefined : await Frame.top(run, tab.id);
     if (page) await settle(page, aftermath);
+    else if (accept) aftermath.expectLoad();
     return `${accept ? "Accepted" : "Dismissed"} ${nameDialog(dialog)}.`;
   };
   return {

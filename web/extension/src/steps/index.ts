@@ -13,7 +13,7 @@ import { focusTab, listTabs, navigate, openTab, scroll, wait } from "./moving.ts
 import { listPageTools, planPageTool } from "./pageTools.ts";
 import { LONGEST_RESULT } from "./paging.ts";
 import { extract, find, outline, readDom, summarize } from "./reading.ts";
-import { DialogIsOpen, isWebUrl, NeedsGrant, originOf, type Result, Run } from "./Run.ts";
+import { DialogIsOpen, NeedsGrant, originOf, type Result, Run } from "./Run.ts";
 import { screenshot } from "./screenshot.ts";
 import { ownTab } from "./workingTab.ts";
 
@@ -74,8 +74,9 @@ function clean(text: string): string {
 
 async function activeUrlOf(run: Run): Promise<string | undefined> {
   const url = (await ownTab(run))?.url ?? "";
-  if (!isWebUrl(url)) return undefined;
-  return (await run.judge(url)) === "granted" ? brief(url, 2000) : originOf(url);
+  const verdict = await run.judge(url);
+  if (verdict === "offLimits") return undefined;
+  return verdict === "granted" ? brief(url, 2000) : originOf(url);
 }
 
 async function attempt(run: Run): Promise<StepOutcome> {

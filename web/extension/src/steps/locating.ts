@@ -1,4 +1,5 @@
 import { StepError } from "../page/error.ts";
+import type { FrameSlot } from "../page/excerpt.ts";
 import { DOCUMENT, type Key } from "../page/key.ts";
 import { type Frame, ignoreStepError } from "./Frame.ts";
 import { knownLetters } from "./letters.ts";
@@ -11,6 +12,7 @@ export interface Locator {
 export interface Place {
   frame: Frame;
   key: Key;
+  slot?: FrameSlot;
 }
 
 export function isNamed({ ref, selector }: Locator): boolean {
@@ -37,8 +39,8 @@ async function byRef(page: Frame, ref: string, mayBeHidden: boolean): Promise<Pl
   for (const frame of page.family) {
     if ((await knownLetters(frame.documentId)) !== letters) continue;
     await requireLineage(frame);
-    const key = Number(number);
-    if (((await frame.call("isSeen", key)) && (await frame.isShown())) || mayBeHidden) return { frame, key };
+    const match = await frame.call("locateKey", Number(number));
+    if (mayBeHidden || (match.isVisible && (await frame.isShown()))) return { frame, ...match };
     throw notFound("That ref's element is hidden now.");
   }
   throw notFound("That ref is stale: it is not from the page that is in the working tab now. Take a new outline.");
@@ -50,8 +52,8 @@ async function bySelector(page: Frame, selector: string, mayBeHidden: boolean): 
   for (const frame of granted) {
     const search = frame.call("locate", selector);
     const match = await (frame === page ? search : search.catch(ignoreStepError));
-    if (match?.isVisible && (await frame.isShown())) return { frame, key: match.key };
-    hidden ??= match && { frame, key: match.key };
+    if (match?.isVisible && (await frame.isShown())) return { frame, ...match };
+    hidden ??= match && { frame, ...match };
   }
   if (hidden && mayBeHidden) return hidden;
   if (hidden) throw notFound("The selector matches only hidden elements.");
@@ -67,13 +69,12 @@ export async function locate(page: Frame, { ref, selector }: Locator, mayBeHidde
 }
 
 /** The frame that an element holds, if it holds one that is granted or can be. */
-export async function frameAt({ frame, key }: Place): Promise<Frame | undefined> {
-  const slot = await frame.call("slotAt", key);
+export async function frameAt({ frame, slot }: Place): Promise<Frame | undefined> {
   return slot && (await frame.childrenIn([slot]))[0];
 }
 
 export async function locateFocus(frame: Frame): Promise<Place> {
-  const place = { frame, key: await frame.call("focused") };
+  const place = { frame, ...(await frame.call("locateFocus")) };
   const inner = await frameAt(place);
   return inner ? locateFocus(inner) : place;
 }

@@ -57,7 +57,7 @@ async function gather({ frame, key }: Place, length: number, read: Reader, hasNo
 /** A frame's element stands for the document in it. */
 async function placeToRead(run: Run, at: Locator): Promise<Place> {
   const place = await locate(await workingPage(run), at);
-  const inner = place.key === DOCUMENT ? undefined : await frameAt(place);
+  const inner = await frameAt(place);
   return inner ? { frame: inner, key: DOCUMENT } : place;
 }
 
