@@ -1,10 +1,33 @@
 //! Whether a call may run: the policy, then a remembered approval, then trust, and otherwise a person.
 
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+};
+
+use parking_lot::Mutex;
 use sidelight_protocol::{Approval, ApprovalAnswer, AskOutcome, Basis, CallState, JsonObject, Question, Switches};
 use sidelight_store::patiently;
 use sidelight_threads::{Call, Caller, Result, editable_schema};
 
 use crate::{Gateway, access::APP_CALLS_OFF, catalogue::Tool, policy::Rule};
+
+/// Apps call many times a second. Those of one source in one thread ask one at a time.
+#[derive(Default)]
+pub(crate) struct AskQueues(Mutex<HashMap<(String, String), Weak<Queue>>>);
+
+type Queue = tokio::sync::Mutex<()>;
+
+impl AskQueues {
+    fn of(&self, thread_id: &str, source: &str) -> Arc<Queue> {
+        let mut queues = self.0.lock();
+        queues.retain(|_, queue| queue.strong_count() > 0);
+        let slot = queues.entry((thread_id.to_owned(), source.to_owned())).or_default();
+        let queue = slot.upgrade().unwrap_or_default();
+        *slot = Arc::downgrade(&queue);
+        queue
+    }
+}
 
 pub(crate) struct Verdict {
     pub basis: Basis,
@@ -26,7 +49,7 @@ impl Gateway {
         }
         let asks_each_time = self.policy.rule(&tool.real_name) == Some(Rule::Ask);
         let Caller::App(app) = call.caller() else { return self.ask(tool, call, !asks_each_time).await };
-        let queue = self.ask_queues.of((call.thread_id().to_owned(), app.source.clone()));
+        let queue = self.ask_queues.of(call.thread_id(), &app.source);
         let _asking = queue.lock().await;
         if asks_each_time {
             return self.ask(tool, call, false).await;

@@ -9,9 +9,10 @@ use sidelight_store::Store;
 use sidelight_threads::{Call, CallOutcome, Resolved, Result, Scope, ToolSpec, Tools, clip};
 
 use crate::{
-    AppHost, BUILT_IN_SOURCE, Need, NoResult, Policy, Queues, SourceSet,
+    AppHost, BUILT_IN_SOURCE, Need, NoResult, Policy, SourceSet,
     access::{Refusal, admit},
     catalogue::Tool,
+    decide::AskQueues,
     own_tools::{self, CALL_TOOL},
     policy::Rule,
     telling,
@@ -26,8 +27,7 @@ pub struct Gateway {
     pub(crate) limits: Limits,
     /// Of two tools with one real name, the one from the earlier set counts.
     pub(crate) sets: Vec<Arc<dyn SourceSet>>,
-    /// Apps call many times a second. Those of one source in one thread ask one at a time.
-    pub(crate) ask_queues: Queues<(String, String)>,
+    pub(crate) ask_queues: AskQueues,
     apps: Arc<dyn AppHost>,
 }
 
@@ -39,7 +39,7 @@ impl Gateway {
         sets: Vec<Arc<dyn SourceSet>>,
         apps: Arc<dyn AppHost>,
     ) -> Self {
-        Self { store, policy, limits, sets, ask_queues: Queues::default(), apps }
+        Self { store, policy, limits, sets, ask_queues: AskQueues::default(), apps }
     }
 
     async fn run(&self, tool: &Tool, call: &Call) -> CallOutcome {

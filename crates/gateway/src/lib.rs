@@ -14,7 +14,6 @@ mod lookups;
 mod names;
 mod own_tools;
 mod policy;
-mod queues;
 mod source;
 mod telling;
 
@@ -25,7 +24,6 @@ pub use lending::{Borrower, Lease, Lender, SERVER_NAME, new_token};
 pub use loans::{LateResult, Loans, WAIT_FOR_CALL};
 pub use lookups::every_page;
 pub use policy::{Policy, PolicyError};
-pub use queues::Queues;
 pub use sidelight_threads::fence;
 pub use source::{
     AppHost, BUILT_IN_SOURCE, Lookup, LookupError, Need, NoResult, SourceChanged, SourceChanges, SourceSet, ToolSource,

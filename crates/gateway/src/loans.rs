@@ -16,9 +16,9 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use sidelight_protocol::{JsonObject, ToolResult};
 use sidelight_store::new_id;
-use sidelight_threads::{Guest, ToolSpec, Tools};
+use sidelight_threads::{Guest, PastCall, ToolSpec, Tools};
 use tokio::{
-    sync::SetOnce,
+    sync::{OnceCell, SetOnce},
     time::{Instant, timeout},
 };
 use tokio_util::sync::CancellationToken;
@@ -42,6 +42,8 @@ pub struct Loans {
     joined: Mutex<BTreeSet<String>>,
     /// Once it is cancelled, a request that was already on its way runs nothing.
     stopped: Mutex<CancellationToken>,
+    /// Calls from before a restart, of whose end the guest has not heard.
+    cut_short: OnceCell<Mutex<Vec<PastCall>>>,
 }
 
 struct Loan {
@@ -91,6 +93,15 @@ impl Borrower {
         let is_asking = self.guest.is_asking();
         let is_left = |loan: &Loan| loan.is_abandoned() || (has_given_up && loan.is_slow(is_asking));
         self.loans.uncollected.lock().iter().any(|loan| loan.name == name && is_left(loan))
+    }
+
+    /// A retry after a restart would repeat the steps that were done, so the first one only learns of them.
+    async fn news_of_cut_call(&self, name: &str, arguments: &JsonObject) -> Option<ToolResult> {
+        let load = async || self.guest.cut_short().await.map(Mutex::new);
+        let mut calls = self.loans.cut_short.get_or_try_init(load).await.ok()?.lock();
+        let index = calls.iter().position(|call| call.name == name && call.arguments == *arguments)?;
+        let told = calls.remove(index).result.joined_text();
+        Some(ToolResult::error(format!("This call was made before, and was not run again now. {told}")))
     }
 }
 
@@ -157,6 +168,9 @@ impl Gateway {
 
     /// Dropping the future leaves the call open, to be collected.
     pub async fn call_for(&self, borrower: &Borrower, name: &str, arguments: JsonObject) -> ToolResult {
+        if let Some(result) = borrower.news_of_cut_call(name, &arguments).await {
+            return result;
+        }
         let loan = match self.loan_for(borrower, name, arguments) {
             Ok(loan) => loan,
             Err(why) => return ToolResult::error(why),

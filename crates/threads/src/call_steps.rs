@@ -1,6 +1,6 @@
 //! A call that works in steps, each of which is shown, decided and recorded by itself.
 
-use sidelight_protocol::{Arguments, Basis, CallRecord, CallState, CallStep, CallSteps, Handle, JsonObject};
+use sidelight_protocol::{Arguments, Basis, CallRecord, CallState, CallStep, CallSteps, Handle, JsonObject, ToolPart};
 use sidelight_store::{Write, now};
 
 use crate::{Call, Result, live::State};
@@ -11,6 +11,25 @@ impl Call {
         let step = |title| CallStep { title, state: CallState::Pending, site: None, problem: None, screenshot: None };
         let steps = CallSteps { place: place.to_owned(), list: titles.map(step).collect() };
         self.edit(|state| Ok(state.edit_call(self.id(), |call| call.steps = Some(Box::new(steps))))).map(drop)
+    }
+
+    /// Returns once the calls of the same tool that come before it in its message have ended.
+    pub async fn after_earlier_calls(&self) {
+        let mut commits = self.thread().followers.subscribe();
+        let is_open = |call: &ToolPart| call.tool == self.part.tool && !call.state.is_final();
+        let must_wait = |state: &State| {
+            let calls = state.log.thread.open_message().into_iter().flat_map(|message| message.tools());
+            calls.take_while(|call| call.id != self.id()).any(is_open)
+        };
+        while must_wait(&self.thread().state.lock()) {
+            // Having missed some is as good as any other news.
+            let _ = commits.recv().await;
+        }
+    }
+
+    /// For a step that needs no decision. It may run once this returns.
+    pub async fn begin_step(&self, index: usize) -> Result<()> {
+        self.commit(|state| Ok(self.edit_step(state, index, |step| step.state = CallState::Running))).await.map(drop)
     }
 
     pub fn change_step(&self, index: usize, change: impl FnOnce(&mut CallStep)) -> Result<()> {

@@ -15,12 +15,15 @@ use tokio::{sync::watch, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    LiveThread, Result, Scope, ThreadError, ToolRequest, Turn, ending::Stop, inbox::new_message, live::State,
+    LiveThread, PastCall, Result, Scope, ThreadError, ToolRequest, Turn, ending::Stop, inbox::new_message, live::State,
     runner::Plan,
 };
 
 /// An agent says that it will call, and then calls, but by two ways. The first may be a little the slower.
 const ANNOUNCEMENT_GRACE: Duration = Duration::from_millis(500);
+
+/// The turn that was cut short, and a message or two since.
+const RECENT_MESSAGES: usize = 4;
 
 #[derive(Clone)]
 pub struct Guest {
@@ -80,6 +83,25 @@ impl Guest {
     /// Whether one of its calls waits for a person now.
     pub fn is_asking(&self) -> bool {
         self.thread.state.lock().log.thread.asks.iter().any(|ask| ask.view_id.is_none())
+    }
+
+    /// The thread's latest calls that had begun their steps when the server stopped.
+    pub async fn cut_short(&self) -> Result<Vec<PastCall>> {
+        let mut calls = Vec::new();
+        for message in self.thread.snapshot(None, RECENT_MESSAGES).await?.messages {
+            let error = message.ending.as_ref().and_then(|ending| ending.error.as_ref());
+            for call in message.tools().filter(|_| error == Stop::by_server().error.as_ref()) {
+                // A step that failed by itself has a problem, and the caller has heard of it.
+                let steps = call.steps.as_ref().map_or(&[][..], |steps| &steps.list);
+                if matches!(call.state, CallState::Failed | CallState::Unknown)
+                    && !steps.is_empty()
+                    && steps.iter().all(|step| step.problem.is_none())
+                {
+                    calls.extend(self.thread.past_call(call).await?);
+                }
+            }
+        }
+        Ok(calls)
     }
 
     /// Waits for any other's turn to end. The call goes on until it has a result or its turn ends: do not drop it.

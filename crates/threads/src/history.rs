@@ -76,7 +76,7 @@ impl LiveThread {
     }
 
     /// `None` for a call of the running turn that has not finished.
-    async fn past_call(&self, call: &ToolPart) -> Result<Option<PastCall>> {
+    pub(crate) async fn past_call(&self, call: &ToolPart) -> Result<Option<PastCall>> {
         let Some(summary) = &call.result else { return Ok(None) };
         let result = self.services.tools.for_model(call, self.load_result(summary, call.state).await?);
         let arguments = self.load_arguments(call.edit.as_ref().map_or(&call.arguments, |edit| &edit.proposed)).await?;

@@ -16,12 +16,12 @@ async fn rpc(app: &App, token: &str, method: &str, params: Value) -> (u16, Value
     (response.status().as_u16(), response.json::<Value>().await.unwrap_or_default()["result"].take())
 }
 
-async fn call(app: &App, token: &str, name: &str, arguments: Value) -> String {
+pub async fn call(app: &App, token: &str, name: &str, arguments: Value) -> String {
     let (_, result) = rpc(app, token, "tools/call", json!({"name": name, "arguments": arguments})).await;
     result["content"][0]["text"].as_str().unwrap().to_owned()
 }
 
-async fn mint(app: &App, name: &str) -> (String, Chat) {
+pub async fn mint(app: &App, name: &str) -> (String, Chat) {
     let minted = app.post("/api/mcp-tokens", json!({"name": name})).await;
     (minted["token"].as_str().unwrap().into(), Chat { id: minted["threadId"].as_str().unwrap().into() })
 }

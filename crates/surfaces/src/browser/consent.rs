@@ -7,7 +7,7 @@ use sidelight_protocol::{
     Question, StepApproval, StepTarget,
 };
 use sidelight_store::{Store, new_id, patiently};
-use sidelight_threads::{Caller, ThreadError};
+use sidelight_threads::{Caller, Settlement, ThreadError};
 use url::Url;
 
 use super::{
@@ -51,8 +51,8 @@ impl Run<'_> {
                 links.want_grant(&self.device.id, new_id("grant"), origin.to_owned(), self.task.short_summary());
             if granted.await { AskOutcome::Answered } else { AskOutcome::Denied }
         };
-        let (state, what) = match call.ask_in_step(Question::Grant(question), answer).await?.outcome {
-            AskOutcome::Answered => return Ok(()),
+        let (state, what) = match self.ask(Question::Grant(question), answer).await?.outcome {
+            AskOutcome::Answered => return Ok(call.change_step(index, |step| step.state = CallState::Pending)?),
             AskOutcome::Denied => (CallState::Denied, "The user refused"),
             _ => (CallState::Cancelled, "Nobody answered the request for"),
         };
@@ -89,7 +89,7 @@ impl Run<'_> {
         let (number, count) = (index + 1, self.task.steps.len());
         let bound = StepApproval { origin, url, element, risk, intent, device_name, number, count };
         let question = Question::Approval(self.approval(&action, bound, arguments.clone()));
-        let settlement = call.ask_in_step(question, std::future::pending()).await?;
+        let settlement = self.ask(question, std::future::pending()).await?;
         let is_approved = settlement.outcome == AskOutcome::Answered;
         let answer = settlement.answer.as_ref().and_then(|answer| ApprovalAnswer::deserialize(&answer.value).ok());
         if is_approved && risk.is_none() && answer.is_some_and(|answer| answer.remember == Some(true)) {
@@ -112,6 +112,25 @@ impl Run<'_> {
             _ => (BrowserCode::AuthTimeout, CallState::Cancelled, "Its approval closed before anyone answered it."),
         };
         Err(Failure::new(code, message).ending_as(state))
+    }
+
+    /// It closes if the browser is unpaired meanwhile.
+    async fn ask(
+        &self,
+        question: Question,
+        elsewhere: impl Future<Output = AskOutcome>,
+    ) -> Result<Settlement, Failure> {
+        let ended = async {
+            tokio::select! {
+                outcome = elsewhere => outcome,
+                () = self.tool.devices.links.unpaired(&self.device.id) => AskOutcome::Unavailable,
+            }
+        };
+        let settlement = self.call.ask_in_step(question, ended).await?;
+        if settlement.outcome == AskOutcome::Unavailable {
+            self.usable_device().await?;
+        }
+        Ok(settlement)
     }
 
     fn approval(&self, action: &str, step: StepApproval, arguments: JsonObject) -> Approval {

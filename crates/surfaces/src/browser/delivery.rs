@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sidelight_outbound::{PushError, Subscription};
-use sidelight_protocol::{BrowserCode, BrowserTask, CallState, PushTarget, StepOutcome};
+use sidelight_protocol::{BrowserCode, BrowserStep, BrowserTask, CallState, PushTarget, StepOutcome};
 use sidelight_store::{StoredDevice, new_id, now, patiently};
 use tokio::time::timeout;
 
@@ -26,14 +26,19 @@ impl Run<'_> {
         };
         let (id, device) = (task.id.clone(), self.usable_device().await?);
         let wake_by = now() + limits.browser_wake_seconds as i64 * 1000;
-        store.put_browser_task(&task, self.call.id(), &device.id, wake_by).await?;
-        let outcome = self.call.unclocked(self.wake_and_run(&device, task)).await;
+        patiently(|| store.put_browser_task(&task, self.call.id(), &device.id, wake_by)).await?;
+        let outcome = self.wake_and_run(index, &device, task).await;
         // Its deadline ends it otherwise.
         let _ = store.delete_browser_task(&id).await;
         outcome
     }
 
-    async fn wake_and_run(&self, device: &StoredDevice, task: BrowserTask) -> Result<StepOutcome, Failure> {
+    async fn wake_and_run(
+        &self,
+        index: usize,
+        device: &StoredDevice,
+        task: BrowserTask,
+    ) -> Result<StepOutcome, Failure> {
         let (devices, seconds) = (&self.tool.devices, self.tool.limits.browser_step_seconds);
         if !devices.links.is_connected(&device.id) {
             self.wake(device).await?;
@@ -44,15 +49,26 @@ impl Run<'_> {
         if !devices.store.claim_browser_task(&task.id, now() + task.time_left_ms as i64).await? {
             return Err(lost());
         }
-        let state = if task.binding.is_some() { CallState::Unknown } else { CallState::Failed };
-        let late =
-            format!("The step did not end within {seconds} seconds (limits.browser_step_seconds), and was stopped.");
-        let outcome = timeout(Duration::from_secs(seconds), devices.links.run(&device.id, task)).await;
-        outcome.map_err(|_| Failure::new(BrowserCode::ExecutionTimeout, late).ending_as(state))?.ok_or_else(lost)
+        if !task.step.changes_something() {
+            self.call.begin_step(index).await?;
+        }
+        let has_effect =
+            task.binding.is_some() || matches!(task.step, BrowserStep::OpenTab { .. } | BrowserStep::Navigate { .. });
+        let state = if has_effect { CallState::Unknown } else { CallState::Failed };
+        match timeout(Duration::from_secs(seconds), devices.links.run(&device.id, task)).await {
+            Ok(outcome) => outcome.ok_or_else(lost),
+            Err(_) if !devices.links.is_connected(&device.id) => Err(lost().ending_as(state)),
+            Err(_) => {
+                let late = format!(
+                    "The step did not end within {seconds} seconds (limits.browser_step_seconds), and was stopped."
+                );
+                Err(Failure::new(BrowserCode::ExecutionTimeout, late).ending_as(state))
+            }
+        }
     }
 
     /// Read anew for each step, so that pausing or unpairing ends a task.
-    async fn usable_device(&self) -> Result<StoredDevice, Failure> {
+    pub(super) async fn usable_device(&self) -> Result<StoredDevice, Failure> {
         let devices = patiently(|| self.tool.devices.store.devices(self.call.owner())).await?;
         let name = &self.device.name;
         match devices.into_iter().find(|device| device.id == self.device.id) {

@@ -135,7 +135,8 @@ impl Devices {
                 self.announce(&device.owner);
             }
             FromDevice::Active => {
-                self.store.see_device(&device.id).await?;
+                // Not worth the connection.
+                let _ = self.store.see_device(&device.id).await;
                 self.announce(&device.owner);
             }
             FromDevice::Unpair => drop(self.revoke(&device.owner, &device.id).await?),

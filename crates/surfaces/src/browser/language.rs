@@ -108,6 +108,7 @@ fn read_step(written: &Value, limits: &Limits) -> Result<BrowserStep, String> {
     }
     // Some models fill in every field of the schema.
     fields.retain(|key, value| !value.is_null() && (key == "value" || *value != "") && *value != 0);
+    let has_fields = fields.keys().any(|key| !["type", "tier", "label"].contains(&key.as_str()));
     let step = BrowserStep::deserialize(&Value::Object(fields));
     let step = step.map_err(|error| format!("{kind}: {}", clip(&error.to_string(), 200)))?;
     let named = locator(&step).map_or(0, |at| at.selector.iter().chain(&at.reference).count());
@@ -123,6 +124,8 @@ fn read_step(written: &Value, limits: &Limits) -> Result<BrowserStep, String> {
             "needs ref or selector"
         }
         BrowserStep::FocusTab { host, tab_id } if host.is_some() == tab_id.is_some() => "needs either host or tabId",
+        // It would otherwise close the working tab, which may not be the one that was meant.
+        BrowserStep::CloseTab { tab_id: None } if has_fields => "takes only tabId",
         BrowserStep::Wait { text: None, ms: None, .. } if named == 0 => "needs ref, selector, text or ms",
         BrowserStep::Wait { ms: Some(ms), .. } if u64::from(*ms) >= limits.browser_step_seconds * 1000 => {
             return Err(format!(
@@ -220,6 +223,7 @@ mod tests {
             (json!({"type": "fill_field", "ref": "e1", "value": "x".repeat(20_000)}), "20000 characters"),
             (json!({"type": "scroll", "direction": "down", "pixels": -1}), "scroll: invalid"),
             (json!({"type": "focus_tab", "host": ""}), "either host or tabId"),
+            (json!({"type": "close_tab", "host": "example.com"}), "only tabId"),
             (json!({"type": "wait", "ms": 30_000}), "limits.browser_step_seconds"),
         ] {
             let error = read(action).unwrap_err();

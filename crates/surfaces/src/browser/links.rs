@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use sidelight_protocol::{BrowserCode, BrowserTask, Problem, StepOutcome, ToDevice};
 use tokio::sync::{Notify, mpsc, oneshot};
-use tokio_util::task::AbortOnDropHandle;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 /// An agent's next call usually comes within this, and would otherwise need another push.
 const LINGER: Duration = Duration::from_secs(10);
@@ -27,6 +27,7 @@ struct Link {
     tasks: HashMap<String, oneshot::Sender<StepOutcome>>,
     grants: HashMap<String, (ToDevice, oneshot::Sender<bool>)>,
     sessions: usize,
+    unpaired: CancellationToken,
     ending: Option<AbortOnDropHandle<()>>,
 }
 
@@ -41,10 +42,9 @@ impl Link {
         }
     }
 
-    fn give_up(&mut self, keep: &[String], message: &str) {
+    fn give_up(&mut self, keep: &[String], code: BrowserCode, message: &str) {
         for (_, reply) in self.tasks.extract_if(|id, _| !keep.contains(id)) {
-            let (code, message) = (BrowserCode::ExtensionOffline, message.to_owned());
-            let _ = reply.send(StepOutcome::Failed { code, message, may_have_run: true });
+            let _ = reply.send(StepOutcome::Failed { code, message: message.to_owned(), may_have_run: true });
         }
     }
 
@@ -91,7 +91,11 @@ impl Links {
         self.edit(device_id, |link| {
             link.send(ToDevice::Error { error: Problem::new("replaced", "This browser has connected again.") });
             link.socket = Some(socket);
-            link.give_up(running, "The extension restarted or lost its connection during this step.");
+            link.give_up(
+                running,
+                BrowserCode::ExtensionOffline,
+                "The extension restarted or lost its connection during this step.",
+            );
             for id in running.iter().filter(|id| !link.tasks.contains_key(*id)).take(FRAMES_QUEUED / 2) {
                 link.send(ToDevice::Cancel { id: id.clone() });
             }
@@ -107,11 +111,16 @@ impl Links {
 
     pub fn dismiss(&self, device_id: &str, error: Problem) {
         self.edit(device_id, |link| {
-            link.give_up(&[], "The browser was unpaired during this step.");
-            link.grants.clear();
+            link.give_up(&[], BrowserCode::NotPaired, "The browser was unpaired during this step.");
+            link.unpaired.cancel();
             link.send(ToDevice::Error { error });
             link.socket = None;
         });
+    }
+
+    /// Only for one who holds a session.
+    pub async fn unpaired(&self, device_id: &str) {
+        self.edit(device_id, |link| link.unpaired.clone()).cancelled().await;
     }
 
     pub fn is_connected(&self, device_id: &str) -> bool {

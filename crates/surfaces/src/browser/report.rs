@@ -51,7 +51,8 @@ impl From<StoreError> for Failure {
 pub(super) struct StepResult {
     pub text: String,
     pub screenshot: Option<String>,
-    pub url: Option<String>,
+    /// The tab's origin afterwards. A page can write the rest of its address.
+    pub site: Option<String>,
 }
 
 /// `failed` has the index of the step at fault, which may lie beyond those that ran.
@@ -89,7 +90,7 @@ pub(super) fn tell(
     }
     let mut images = Vec::new();
     for (index, (step, result)) in steps.iter().zip(results).enumerate() {
-        let source = result.url.as_deref().unwrap_or("browser");
+        let source = result.site.as_deref().unwrap_or("browser");
         lines.push(format!("{}. {}: done\n{}", index + 1, name(step), fence(source, &result.text)));
         images.extend(result.screenshot.map(|data| Content::Image { mime_type: "image/jpeg".into(), data }));
     }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use sidelight_protocol::{BrowserStep, Risk, StepTarget};
 
+const FIELD_ROLES: [&str; 6] = ["checkbox", "radio", "textbox", "searchbox", "combobox", "option"];
+
 #[derive(Deserialize)]
 struct List {
     words: Vec<String>,
@@ -36,18 +38,21 @@ fn triggers(step: &BrowserStep) -> bool {
     match step {
         BrowserStep::Click { .. } => true,
         BrowserStep::PressKey { key, .. } => {
-            let key = key.to_ascii_lowercase();
-            ["enter", "return", "space", " "].iter().any(|name| key.ends_with(name))
+            let name = key.rsplit('+').next().unwrap_or_default();
+            ["enter", "return", "space", " "].iter().any(|trigger| name.eq_ignore_ascii_case(trigger))
         }
         _ => false,
     }
 }
 
-/// The summary speaks of the whole task. It counts against the last step that sets something off, so that "fill in the
-/// form and send it" asks once.
+/// The summary speaks of the whole task, so it counts against each step that sets something off. A click that only fills
+/// in a form on the way is spared, so that "tick the box and send it" asks once.
 pub(super) fn of_step(summary: &str, steps: &[BrowserStep], index: usize, target: &StepTarget) -> Option<Risk> {
     let step = &steps[index];
-    let is_last_trigger = steps.iter().rposition(triggers) == Some(index);
+    let role = target.element.split(' ').next().unwrap_or_default();
+    let is_on_the_way = matches!(step, BrowserStep::Click { .. })
+        && FIELD_ROLES.contains(&role)
+        && steps[index + 1..].iter().any(triggers);
     let own_words = match step {
         BrowserStep::Click { at, label } => vec![at.selector.as_deref(), label.as_deref()],
         BrowserStep::PressKey { at, .. } if triggers(step) => vec![at.selector.as_deref()],
@@ -56,7 +61,7 @@ pub(super) fn of_step(summary: &str, steps: &[BrowserStep], index: usize, target
         }
         _ => Vec::new(),
     };
-    let mut intent = own_words.into_iter().flatten().chain(is_last_trigger.then_some(summary));
+    let mut intent = own_words.into_iter().flatten().chain((triggers(step) && !is_on_the_way).then_some(summary));
     target.risk.or_else(|| intent.any(sounds_risky).then_some(Risk::Intent))
 }
 
@@ -78,19 +83,33 @@ mod tests {
     }
 
     #[test]
-    fn a_summary_counts_against_the_last_click_alone() {
-        let steps: Vec<BrowserStep> = serde_json::from_value(json!([
-            {"type": "click", "selector": "#new"},
-            {"type": "click", "ref": "e1", "label": "Remove the draft"},
-            {"type": "fill_field", "selector": "#confirm-email", "value": "x"},
-            {"type": "press_key", "key": "Control+Enter"},
-            {"type": "press_key", "key": "Tab"},
-            {"type": "call_page_tool", "name": "look"},
-        ]))
-        .unwrap();
-        let target = json!({"origin": "", "url": "", "element": "", "binding": ""});
-        let target = serde_json::from_value(target).unwrap();
-        let risks: Vec<_> = (0..6).map(|index| of_step("Write and send it", &steps, index, &target)).collect();
-        assert_eq!(risks, [None, Some(Risk::Intent), None, Some(Risk::Intent), None, Some(Risk::PageAction)]);
+    fn a_summary_counts_against_all_that_sets_something_off() {
+        let risks = |summary: &str, cases: serde_json::Value| {
+            let cases: Vec<(BrowserStep, String, Option<Risk>)> = serde_json::from_value(cases).unwrap();
+            let steps: Vec<BrowserStep> = cases.iter().map(|case| case.0.clone()).collect();
+            for (index, (step, element, risk)) in cases.into_iter().enumerate() {
+                let target = StepTarget { origin: "".into(), url: "".into(), element, risk: None, binding: "".into() };
+                assert_eq!(of_step(summary, &steps, index, &target), risk, "{step:?}");
+            }
+        };
+        risks(
+            "Write and send it",
+            json!([
+                [{"type": "click", "selector": "#agree"}, "checkbox \"Agree\"", null],
+                [{"type": "fill_field", "selector": "#confirm-email", "value": "x"}, "textbox", null],
+                [{"type": "click", "selector": "#next"}, "button \"Continue\"", "intent"],
+                [{"type": "press_key", "key": "Control+Enter"}, "textbox", "intent"],
+                [{"type": "click", "selector": "#last"}, "checkbox", "intent"],
+                [{"type": "press_key", "key": "Backspace"}, "textbox", null],
+            ]),
+        );
+        risks(
+            "Look around",
+            json!([
+                [{"type": "click", "selector": "#new"}, "button", null],
+                [{"type": "click", "ref": "e1", "label": "Remove the draft"}, "button", "intent"],
+                [{"type": "call_page_tool", "name": "look"}, "tool", "pageAction"],
+            ]),
+        );
     }
 }

@@ -25,6 +25,8 @@ impl Run<'_> {
     pub async fn all_steps(&self, results: &mut Vec<StepResult>) -> Result<(), Failure> {
         let _session = self.tool.devices.links.session(&self.device.id);
         self.call.plan_steps(&self.device.name, self.task.steps.iter().map(|step| title(step, None)))?;
+        // A thread has one tab, so its tasks take turns.
+        self.call.after_earlier_calls().await;
         for index in 0..self.task.steps.len() {
             let result = self.step(index).await.inspect_err(|failure| {
                 // The turn may be ending.
@@ -36,7 +38,7 @@ impl Run<'_> {
                 Some(data) => self.call.keep(data).await.ok(),
                 None => None,
             };
-            let site = result.url.as_deref().and_then(|url| self.origin_of(url).ok());
+            let site = result.site.clone();
             results.push(result);
             let _ = self.call.change_step(index, |step| {
                 (step.state, step.screenshot, step.site) = (CallState::Done, screenshot, step.site.take().or(site));
@@ -48,9 +50,6 @@ impl Run<'_> {
     async fn step(&self, index: usize) -> Result<StepResult, Failure> {
         let changes = self.task.steps[index].changes_something();
         for _ in 0..=GRANTS_PER_STEP {
-            self.call.change_step(index, |step| {
-                step.state = if changes { CallState::Pending } else { CallState::Running }
-            })?;
             return match self.deliver(index, None).await? {
                 StepOutcome::NeedsGrant { origin } => {
                     self.await_grant(index, &self.origin_of(&origin)?).await?;
@@ -58,10 +57,10 @@ impl Run<'_> {
                 }
                 StepOutcome::Inspected { target } if changes => {
                     self.decide(index, &target).await?;
-                    result_of(self.deliver(index, Some(target.binding)).await?, true)
+                    self.result_of(self.deliver(index, Some(target.binding)).await?, true)
                 }
                 StepOutcome::Done { .. } if changes => Err(out_of_turn().ending_as(CallState::Unknown)),
-                outcome => result_of(outcome, false),
+                outcome => self.result_of(outcome, false),
             };
         }
         Err(Failure::new(BrowserCode::HostPermissionRequired, "The page keeps moving to sites that are not granted."))
@@ -72,23 +71,24 @@ impl Run<'_> {
         let url = self.tool.off_limits.admit(address).map_err(|why| Failure::new(BrowserCode::HostNotAllowed, why))?;
         Ok(url.origin().ascii_serialization())
     }
-}
 
-fn result_of(outcome: StepOutcome, was_bound: bool) -> Result<StepResult, Failure> {
-    match outcome {
-        StepOutcome::Done { text, screenshot, active_url } => Ok(StepResult {
-            text: clip(&text, TEXT_CHARS).to_owned(),
-            screenshot,
-            url: active_url.map(|url| clip(&url, 500).to_owned()),
-        }),
-        StepOutcome::Failed { code, message, may_have_run } => {
-            let state = if may_have_run && was_bound { CallState::Unknown } else { CallState::Failed };
-            Err(Failure { code, message: clip(&message, 2000).to_owned(), state, is_foreign: true })
+    fn result_of(&self, outcome: StepOutcome, was_bound: bool) -> Result<StepResult, Failure> {
+        match outcome {
+            StepOutcome::Done { text, screenshot, active_url } => Ok(StepResult {
+                text: clip(&text, TEXT_CHARS).to_owned(),
+                screenshot,
+                site: active_url.and_then(|url| self.origin_of(&url).ok()),
+            }),
+            StepOutcome::Failed { code, message, may_have_run } => {
+                let state = if may_have_run && was_bound { CallState::Unknown } else { CallState::Failed };
+                Err(Failure { code, message: clip(&message, 2000).to_owned(), state, is_foreign: true })
+            }
+            StepOutcome::NeedsGrant { .. } => Err(Failure::new(
+                BrowserCode::HostPermissionRequired,
+                "The site's grant ended before the step could run.",
+            )),
+            StepOutcome::Inspected { .. } => Err(out_of_turn()),
         }
-        StepOutcome::NeedsGrant { .. } => {
-            Err(Failure::new(BrowserCode::HostPermissionRequired, "The site's grant ended before the step could run."))
-        }
-        StepOutcome::Inspected { .. } => Err(out_of_turn()),
     }
 }
 

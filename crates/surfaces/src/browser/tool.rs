@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use sidelight_gateway::{BUILT_IN_SOURCE, NoResult, Queues, ToolDefinition, ToolSource};
+use sidelight_gateway::{BUILT_IN_SOURCE, NoResult, ToolDefinition, ToolSource};
 use sidelight_protocol::{BrowserCode, BrowserStep, CallState, JsonObject, Limits, ToolResult};
 use sidelight_store::patiently;
 use sidelight_threads::{Call, Scope};
@@ -23,13 +23,11 @@ pub struct BrowserTool {
     pub(super) devices: Arc<Devices>,
     pub(super) off_limits: OffLimits,
     pub(super) limits: Limits,
-    /// A thread has one tab, so its tasks take turns.
-    queues: Queues<String>,
 }
 
 impl BrowserTool {
     pub fn new(devices: Arc<Devices>, off_limits: OffLimits, limits: Limits) -> Self {
-        Self { devices, off_limits, limits, queues: Queues::default() }
+        Self { devices, off_limits, limits }
     }
 
     /// Before any step runs or anything is woken. The extension gets each address as it was judged.
@@ -47,8 +45,6 @@ impl BrowserTool {
     }
 
     async fn run(&self, task: &Task, call: &Call, results: &mut Vec<StepResult>) -> Result<(), Failure> {
-        let queue = self.queues.of(call.thread_id().to_owned());
-        let _turn = call.unclocked(queue.lock()).await;
         let device = patiently(|| self.devices.of_thread(call.owner(), call.thread_id())).await?.device;
         let device = device.ok_or_else(|| Failure::new(BrowserCode::NotPaired, NOT_PAIRED))?;
         Run { tool: self, call, task, device }.all_steps(results).await
@@ -73,7 +69,10 @@ impl ToolSource for BrowserTool {
         let mut task = Task::read(call.arguments(), &self.limits).map_err(NoResult::NotRun)?;
         let mut results = Vec::new();
         let failed = match self.admit_addresses(&mut task) {
-            Ok(()) => self.run(&task, call, &mut results).await.err().map(|failure| (results.len(), failure)),
+            // Each wait has a deadline of its own, and the gateway's would lose how far the task had come.
+            Ok(()) => {
+                call.unclocked(self.run(&task, call, &mut results)).await.err().map(|failure| (results.len(), failure))
+            }
             Err(refused) => Some(refused),
         };
         match tell(&task.steps, results, failed) {

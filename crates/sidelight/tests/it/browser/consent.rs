@@ -82,7 +82,7 @@ async fn the_agents_own_words_can_make_a_step_ask_and_an_approval_expires() {
     app.post("/api/allowances", json!({"site": " Shop.example/cart "})).await;
     assert_eq!(app.call(Method::POST, "/api/allowances", json!({"site": "*.example"})).await.0, 400);
     let mut events = begin(&app, &chat, "Delete the draft", json!([click("a"), click("b")])).await;
-    device.find(SHOP, "link", None).await;
+    device.find(SHOP, "checkbox", None).await;
     device.finish("Clicked").await;
     device.find(SHOP, "button", None).await;
     assert_eq!(events.ask().await["step"]["risk"], "intent");

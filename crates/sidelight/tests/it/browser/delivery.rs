@@ -4,7 +4,10 @@ use axum::{Router, http::StatusCode, routing::post};
 use serde_json::{Value, json};
 
 use super::{SHOP, begin, click, ended, failure_of, outline};
-use crate::support::{App, Chat, Device, Events, Tab};
+use crate::{
+    mcp_endpoint,
+    support::{App, Chat, Device, Events, Tab},
+};
 
 /// The second of three steps is running in the device.
 async fn in_mid_click(app: &App, chat: &Chat, device: &mut Device) -> (Events, Value) {
@@ -120,4 +123,66 @@ async fn a_screenshot_reaches_the_model_and_stays_with_its_step() {
     let hash = chat.last_calls(&app).await[0]["steps"]["list"][0]["screenshot"]["hash"].take();
     assert_eq!(app.get(&chat.path(&format!("/blobs/{}", hash.as_str().unwrap()))).await, "/9j/4AAQ");
     assert!(app.model.requests().pop().unwrap().body.to_string().contains("data:image/jpeg;base64,/9j/4AAQ"));
+}
+
+#[tokio::test]
+async fn an_outside_clients_retry_after_a_crash_is_told_what_was_done_and_repeats_nothing() {
+    let mut app = App::new().await.with("[limits]\npending_seconds = 1").started().await;
+    let ((token, chat), mut device) = (mcp_endpoint::mint(&app, "Editor").await, Device::pair(&app, "Laptop").await);
+    let task = json!({"actionSummary": "Look", "action": {"type": "sequence", "steps": [outline(), click("a")]}});
+    let mut events = chat.follow(&app).await;
+    let browser = async {
+        device.finish("A page").await;
+        device.find(SHOP, "button", None).await;
+        events.ask().await;
+    };
+    let (pending, ()) = tokio::join!(mcp_endpoint::call(&app, &token, "browser_action", task.clone()), browser);
+    assert!(pending.contains("pending"), "{pending}");
+    app.kill().await;
+    app.restart().await;
+    device.reconnect(&app, &[]).await;
+    let told = mcp_endpoint::call(&app, &token, "browser_action", task.clone()).await;
+    assert!(told.contains("not run again") && told.contains("before step 2 of 2"), "{told}");
+    assert_eq!(device.unread().await, [] as [Value; 0]);
+    let (_, anew) = tokio::join!(mcp_endpoint::call(&app, &token, "browser_action", task), device.task());
+    assert_eq!(anew["step"], outline());
+}
+
+#[tokio::test]
+async fn calls_made_together_run_in_their_order_and_those_that_stop_finds_waiting_have_not_run() {
+    let app = App::start().await;
+    let (chat, mut device) = (app.new_chat().await, Device::pair(&app, "Laptop").await);
+    let find = |number: usize| json!({"actionSummary": "Look", "action": {"type": "find", "text": number.to_string()}});
+    app.model.reply((0..20).map(|at| json!({"call": {"name": "browser_action", "arguments": find(at)}})).collect());
+    let mut events = chat.send(&app, "go").await;
+    for number in 0..18 {
+        assert_eq!(device.finish("Found").await["step"], find(number)["action"]);
+    }
+    device.task().await;
+    chat.interrupt(&app).await;
+    events.until("turn.ended").await;
+    let states: Vec<Value> = chat.last_calls(&app).await[17..].iter().map(|call| call["state"].clone()).collect();
+    assert_eq!(states, ["done", "unknown", "cancelled"]);
+}
+
+#[tokio::test]
+async fn a_browser_that_leaves_or_is_removed_is_not_taken_for_a_slow_page_or_a_refusal() {
+    let app = App::new().await.with("[limits]\nbrowser_step_seconds = 2").started().await;
+    let chat = app.new_chat().await;
+    let target = json!({"origin": SHOP, "url": SHOP, "element": "button", "binding": "b"});
+    for outcome in [json!({"kind": "needsGrant", "origin": SHOP}), json!({"kind": "inspected", "target": target})] {
+        let mut device = Device::pair(&app, "Laptop").await;
+        let mut events = begin(&app, &chat, "Look", json!([click("a")])).await;
+        device.answer(outcome).await;
+        events.ask().await;
+        device.socket.send(json!({"type": "unpair"})).await;
+        assert_eq!(events.until("ask.closed").await["outcome"], "unavailable");
+        assert!(ended(&app, &chat, events).await.2.starts_with("NOT_PAIRED"));
+    }
+    let mut device = Device::pair(&app, "Laptop").await;
+    let events = begin(&app, &chat, "Look", json!([{"type": "open_tab", "url": SHOP}])).await;
+    device.task().await;
+    device.socket.close().await;
+    let (state, _, text) = ended(&app, &chat, events).await;
+    assert!(state == "unknown" && text.starts_with("EXTENSION_OFFLINE"), "{text}");
 }
