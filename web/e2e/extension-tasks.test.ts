@@ -202,13 +202,14 @@ describe("an approved click that waits on a busy page", () => {
 
   test("is not made after Pause, even though the server cannot be told", async () => {
     const call = await stuckDelete();
-    rig.relay.cut();
+    rig.relay.stall();
     await rig.setSwitch("Pause", true);
     rig.site.release();
     rig.relay.mend();
-    expect((await ending(call)).text).toMatch(/^EXTENSION_PAUSED at step 1 of 2/);
+    const { text } = await ending(call);
     await rig.setSwitch("Pause", false);
     await rig.deviceIs("connected");
+    expect(text).toMatch(/^EXTENSION_PAUSED at step 1 of 2/);
     await expectRequests("/slow");
   });
 });

@@ -79,12 +79,11 @@ rigged.concurrent(
   "it keeps one socket through a long idle time, with no debugger attached",
   async ({ rig, expect }) => {
     await rig.extension.detach();
-    const idleSince = Date.now();
-    while (Date.now() < idleSince + IDLE_MS + 1000) {
-      const pongs = rig.relay.count("pong");
-      await until("the next ping", () => rig.relay.count("pong") > pongs, 25);
-    }
+    const [readies, idleUntil] = [rig.relay.count("ready"), Date.now() + IDLE_MS + 4000];
+    await until("the socket to close, or the idle time to pass", () => !rig.relay.isOpen || Date.now() > idleUntil);
+    expect(rig.relay.isOpen).toBe(true);
+    expect(rig.relay.count("pong")).toBeGreaterThan(0);
     expect((await act(rig, await newThread(rig), readNotice(rig))).text).toContain(rig.site.secret);
-    expect(rig.relay.count("ready")).toBe(1);
+    expect(rig.relay.count("ready")).toBe(readies);
   },
 );

@@ -21,6 +21,10 @@ export class Relay {
     return `http://127.0.0.1:${(this.listener.address() as AddressInfo).port}`;
   }
 
+  get isOpen(): boolean {
+    return this.sockets.size > 0;
+  }
+
   /** How many frames of this type the server has sent. */
   count(type: "ready" | "task" | "pong" | "sessionEnd"): number {
     return this.heard.split(`"type":"${type}"`).length - 1;
@@ -31,8 +35,14 @@ export class Relay {
     for (const socket of this.sockets) socket.destroy();
   }
 
+  /** Holds back everything, and neither end is told. */
+  stall(): void {
+    for (const socket of this.sockets) socket.cork();
+  }
+
   mend(): void {
     this.isCut = false;
+    for (const socket of this.sockets) socket.uncork();
   }
 
   async stop(): Promise<void> {

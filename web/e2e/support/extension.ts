@@ -108,11 +108,7 @@ export class Extension {
     const panel = await this.panel();
     await panel.getByRole("textbox", { name: "Site", exact: true }).fill(origin);
     await panel.getByRole("button", { name: "Add site" }).click();
-    await panel
-      .getByRole("listitem")
-      .filter({ hasText: new URL(origin).host })
-      .first()
-      .waitFor();
+    await panel.getByRole("button", { name: `Remove ${origin}`, exact: true }).waitFor();
   }
 
   /** Answers a step's request for a site. */
