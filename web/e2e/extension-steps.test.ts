@@ -260,6 +260,7 @@ describe("acting", () => {
     const cases: [object, string, string][] = [
       [click("#go span"), "submit", 'button "Next"'],
       [click("#alias"), "submit", 'button "Next"'],
+      [click("#component"), "submit", 'button "Finish"'],
       [press("Enter", "#mail"), "submit", 'textbox "Confirm e-mail"'],
       [press("Space", "#german"), "label", 'button "Konto löschen"'],
       [click("#titled"), "label", 'button "Tidy"'],
@@ -311,6 +312,24 @@ describe("acting", () => {
     expect(approvals.map(({ step }) => step?.risk)).toEqual(["pageAction"]);
     expect(sites.notes).toEqual(["answer Heron"]);
     expect(await failure({ type: "answer_dialog", accept: false })).toContain("No dialog");
+  });
+
+  test("a page that asks before it is left, or greets with a dialog, can be left", async () => {
+    await visit("/draft");
+    const leave = { type: "navigate", url: `${sites.home}/greeting` };
+    expect(await run(click("input"), leave)).toContain('dialog "Leave this page?"');
+    expect(await run({ type: "answer_dialog", accept: true })).toContain('alert dialog "Welcome"');
+    expect(await run({ type: "navigate", url: `${sites.home}/sent` })).toContain('"Sent"');
+  });
+
+  test("a tab opens in the background, and is still drawn for screenshots", async () => {
+    await run({ type: "open_tab", url: `${sites.home}/secrets` });
+    const worker = await extension.worker();
+    expect(await worker.evaluate(`chrome.tabs.query({ url: "${sites.home}/secrets" })`)).toMatchObject([
+      { active: false },
+    ]);
+    const shot = { type: "screenshot" };
+    await run(shot, shot, { type: "navigate", url: `${sites.partner}/sent` }, shot, shot, { type: "close_tab" });
   });
 
   test("a page's own tools are listed and called", async () => {

@@ -68,10 +68,12 @@ function pagesOf({ partner, stranger, blocked }: Origins): Record<string, string
       <input id="bcc-field"><input id="controlled"><output id="state"></output>
       <label id="agree"><input type="checkbox" style="display:none"> Newsletter</label>
       <button id="go"><span>Next</span></button><label id="alias" for="go">Onward</label>
-      <button id="plain" type="button" onclick="note('plain ' + event.isTrusted)">Preview</button></form>
+      <button id="plain" type="button" onclick="note('plain ' + event.isTrusted)">Preview</button>
+      <input type="hidden" name="matches" disabled><x-button id="component" type="submit">Finish</x-button></form>
       <button id="german">Konto löschen</button><button id="titled" title="Delete">Tidy</button>
       <button id="icon"><svg width="9" height="9"></svg></button>
       <script>
+        component.attachShadow({ mode: "open" }).innerHTML = "<button><slot></slot></button>";
         // As React does: a change counts only if it did not come through the element's own setter.
         const own = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value");
         for (const field of [controlled, day]) {
@@ -114,6 +116,8 @@ function pagesOf({ partner, stranger, blocked }: Origins): Record<string, string
         name: "add", description: "Adds a bird", execute: ({ bird }) => (note("added " + bird), "Added " + bird),
         inputSchema: { type: "object", properties: { bird: { type: "string" } }, required: ["bird"] },
       })</script>`,
+    "/draft": `<input><script>onbeforeunload = (event) => event.preventDefault()</script>`,
+    "/greeting": `<script>alert("Welcome")</script>`,
     "/slow": "<title>Slow page</title>Loaded at last",
     "/sent": "<title>Sent</title>Thank you",
   };

@@ -52,7 +52,14 @@ function unwrap(element: Element): Element {
   return only && (isField(only) || wordsIn(only) === wordsIn(element)) ? only : element;
 }
 
+/** A component's control belongs to no form, and its script submits the one around it. */
+function isInForm(element: Element): boolean {
+  const { form } = element as Partial<HTMLInputElement>;
+  return form instanceof HTMLFormElement || lineageOf(element).some((each) => each instanceof HTMLFormElement);
+}
+
 function submits(element: Element): boolean {
+  if (is(element, "[type=submit i]") && isInForm(element)) return true;
   const isButton = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
   return isButton && element.form !== null && /^(submit|image)$/.test(element.type);
 }
@@ -65,7 +72,9 @@ function wordsOn(element: Element): string {
 
 function riskOfClick(element: Element, control: Element): Risk | undefined {
   // A click rises through every control around the element.
-  const around = lineageOf(element).filter((each) => is(each, "a[href],button,label,[role=button],[onclick]"));
+  const around = lineageOf(element).filter((each) =>
+    is(each, "a[href],button,label,[role=button],[onclick],[type=submit i]"),
+  );
   const reached = [element, control, ...around.filter((each) => each !== document.body)];
   if (reached.some(submits)) return "submit";
   if (takesText(control) || control instanceof HTMLSelectElement) return undefined;
@@ -80,10 +89,9 @@ function riskOfKey(element: Element, { key, ctrlKey, metaKey, altKey }: Keystrok
   if (altKey && key.length === 1) return "unlabelled";
   if (key === "Delete" && !isEditing) return "intent";
   if (key === "Enter") {
-    const isInForm = isField(element) ? element.form !== null : element.closest("form") !== null;
     const isMultiline = isEditing && !(element instanceof HTMLInputElement);
     if (isMultiline && (ctrlKey || metaKey)) return "submit";
-    if (isInForm && isField(element) && !isMultiline && roleOf(element) !== "button") return "submit";
+    if (isField(element) && !isMultiline && roleOf(element) !== "button" && isInForm(element)) return "submit";
     if (isEditing)
       return soundsRisky(`${nameOf(element)} , ${element.getAttribute("placeholder")}`) ? "label" : undefined;
   }

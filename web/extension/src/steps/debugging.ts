@@ -33,6 +33,10 @@ export function attach(run: Run, tabId: number, ms?: number): Promise<boolean> {
         // A hidden tab would otherwise take seconds over each click.
         chrome.debugger.sendCommand({ tabId }, "Emulation.setFocusEmulationEnabled", { enabled: true }),
       ];
+      // Even so it is drawn only while something records it, and pointers and screenshots wait for it to be drawn.
+      // The recording is too small to show anything, and nothing listens to it.
+      const recording = { format: "jpeg", maxWidth: 2, maxHeight: 2 };
+      chrome.debugger.sendCommand({ tabId }, "Page.startScreencast", recording).catch(() => undefined);
       return (await Promise.allSettled(commands)).every(({ status }) => status === "fulfilled");
     },
     ms,
