@@ -28,7 +28,17 @@ fn allowance(origin: &str) -> String {
 /// `site` is as a person types it.
 pub async fn allow_site(store: &Store, owner: &str, site: &str) -> Result<(), ThreadError> {
     let site = site.trim();
-    let url = Url::parse(&if site.contains("://") { site.to_owned() } else { format!("https://{site}") }).ok();
+    // As the extension reads a bare name.
+    let name = site.split([':', '/']).next().unwrap_or_default();
+    let is_loopback = ["localhost", "127.0.0.1"].contains(&name) || name.ends_with(".localhost");
+    let scheme = if site.contains("://") {
+        ""
+    } else if is_loopback {
+        "http://"
+    } else {
+        "https://"
+    };
+    let url = Url::parse(&format!("{scheme}{site}")).ok();
     let is_one_site = |url: &Url| url.host_str().is_some_and(|host| host.len() <= 253 && !host.contains('*'));
     let url = url.filter(|url| matches!(url.scheme(), "http" | "https") && is_one_site(url));
     let url = url.ok_or_else(|| ThreadError::Invalid("Write one site, such as https://example.com.".into()))?;

@@ -80,6 +80,8 @@ async fn the_agents_own_words_can_make_a_step_ask_and_an_approval_expires() {
     let app = App::new().await.with("[limits]\nask_seconds = 1").started().await;
     let (chat, mut device) = (app.new_chat().await, Device::pair(&app, "Laptop").await);
     app.post("/api/allowances", json!({"site": " Shop.example/cart "})).await;
+    app.post("/api/allowances", json!({"site": "localhost:3000"})).await;
+    assert!(app.get("/api/allowances").await.to_string().contains("@http://localhost:3000"));
     assert_eq!(app.call(Method::POST, "/api/allowances", json!({"site": "*.example"})).await.0, 400);
     let mut events = begin(&app, &chat, "Delete the draft", json!([click("a"), click("b")])).await;
     device.find(SHOP, "checkbox", None).await;
