@@ -155,6 +155,11 @@ describe("reading", () => {
     expect(section).toMatch(/Appendix.*\nLast words(?![^]*Index)/);
   });
 
+  test("a component with many slotted fields is read to its end", async () => {
+    await visit("/slotted");
+    expect(await run({ type: "find", text: "Last words" })).toContain("1 match.\nLast words");
+  });
+
   test("no reader shows a secret, even after the page has revealed it", async () => {
     const page = await visit("/secrets");
     await run({ type: "outline" }, click("button"));
@@ -176,6 +181,36 @@ describe("reading", () => {
     expect(await failure({ type: "extract", selector: "[v\\61lue^=h]" })).toContain("could spell out a secret");
     const { red, grey } = await screenshotColours(page);
     expect([red, grey > 4000]).toEqual([0, true]);
+  });
+
+  test("a secret stays masked in pieces, in copies and in an address, and other numbers do not", async () => {
+    await visit("/checkout");
+    expect(await run({ type: "read_dom", selector: "table" })).not.toContain("[card number]");
+    for (const selector of ["[value='7319']", "[value='1']", "[data-copy^=h]"]) {
+      expect(await failure({ type: "extract", selector })).toContain("could spell out a secret");
+    }
+    const text = await run(
+      { type: "outline" },
+      { type: "find", text: "5" },
+      { type: "extract", selector: "#face > div" },
+      { type: "read_dom", selector: "#face > :last-child" },
+      { type: "read_dom", selector: "body" },
+      { type: "call_page_tool", name: "state", arguments: {} },
+      click("#go"),
+      { type: "list_tabs" },
+    );
+    expect(text.match(/hunter2|sword.fish|(?<!\d)(5555|4444|4012|8888|80417|7319|4242)(?!\d)/g)).toBeNull();
+    expect(text).toContain("/sent?pw=[hidden]&n=[card number]&town=Leith");
+    expect(text).toContain('"One time gift" = "25"');
+  });
+
+  test("fields that are named like a form's own properties change nothing", async () => {
+    await visit("/shadowed");
+    const heading = refAfter(await run({ type: "find", text: "Family" }), "##");
+    expect(await run({ type: "outline", ref: heading })).toMatch(/"id"[^]*"closest"[^]*After the form(?![^]*Sources)/);
+    expect(await run({ type: "read_dom", selector: "form" })).toMatch(/<form>\s*<input name="id">[^]*<\/form>/);
+    await run(fill("[name=action]", "x"), click("button"));
+    expect(sites.notes).toEqual(["kept"]);
   });
 });
 
@@ -285,6 +320,74 @@ describe("acting", () => {
     const answer = (): Promise<"allow"> => page.evaluate(change).then(() => "allow");
     expect((await act(host, thread, click("#go"), undefined, { answer })).text).toContain("TARGET_CHANGED");
     expect(sites.notes).toEqual([]);
+  });
+
+  test("what a key or a click would set off is judged, though it is not the element itself", async () => {
+    await visit("/inbox");
+    const cases: [object, string][] = [
+      [click("#noun"), "label"],
+      [click("#chip"), "label"],
+      [press("Enter", "#palette"), "label"],
+      [press("ArrowDown", "#bulk"), "label"],
+      [press("Enter", "#composer"), "submit"],
+      [press("Control+Enter", "#search"), "submit"],
+      [press("#", "body"), "unlabelled"],
+      [press("Backspace", "body"), "intent"],
+    ];
+    for (const [step, risk] of cases) {
+      const { approvals } = await act(host, thread, step, undefined, { answer: "deny" });
+      expect(approvals[0]?.step?.risk, JSON.stringify(step)).toBe(risk);
+    }
+    const ordinary = [click("#composer"), press("a"), press("Backspace"), press("ArrowDown", "#palette")];
+    expect((await attempt(...ordinary, press("Tab", "#bulk"))).approvals).toEqual([]);
+  });
+
+  test.each([
+    ["address", "history.pushState(null, '', '?message=13')"],
+    ["row", "subject.textContent = 'Invoice 13'"],
+  ])("an approved button whose %s has changed is not clicked", async (_, change) => {
+    const page = await visit("/inbox");
+    const answer = (): Promise<"allow"> => page.evaluate(change).then(() => "allow");
+    expect((await act(host, thread, click("#drop"), undefined, { answer })).text).toContain("TARGET_CHANGED");
+    expect(sites.notes).toEqual([]);
+  });
+
+  test("a name may change in answer to the pointer or the focus", async () => {
+    await visit("/inbox");
+    await run(fill("#search", "herons"), click("#tip"), click("#titled"));
+    expect(sites.notes).toEqual(["tip", "titled"]);
+  });
+
+  test("a field that is filled and then left changes once", async () => {
+    await visit("/inbox");
+    await run(fill("#tag", "a"), press("Tab"), press("End", "#tag"), press("b"), press("Tab"));
+    expect(sites.notes).toEqual(["tag a", "tag ab"]);
+  });
+
+  test("input is held back when something moves in its way, and the person's is not", async () => {
+    const page = await visit("/shifting");
+    expect(await failure(press("a", "#first"))).toMatch(/TARGET_CHANGED.*held back/s);
+    expect(await failure(click("#early"))).toMatch(/TARGET_CHANGED.*held back/s);
+    expect(sites.notes).toEqual([]);
+
+    await page.evaluate("cover.hidden = true");
+    await run(press("Enter", "#asker"), click("#menu"));
+    expect(sites.notes.splice(0)).toEqual(["asker", "menu"]);
+
+    await page.evaluate("cover.hidden = true");
+    expect(await failure(click("#fickle"))).toContain("TARGET_CHANGED");
+    await page.click("#sure");
+    expect(sites.notes).toEqual(["sure"]);
+  });
+
+  test("controls are seen and used as component libraries draw them", async () => {
+    await visit("/widgets");
+    const outline = await run({ type: "outline" });
+    expect(outline).toMatch(/"Escaped"[^]*# Gradient[^]*"Country"[^]*switch "Dark mode" unchecked \[\w+\]\n/);
+    expect(outline).not.toContain("unseen");
+    const steps = [fill("#country", "Fiji"), ...["#item", "#switch", "#low", "#high", "#report"].map(click)];
+    expect((await attempt(...steps)).approvals.map(({ step }) => step?.element)).toEqual(['div "Report"']);
+    expect(sites.notes).toEqual(["item", "switch", "low", "high", "report"]);
   });
 
   test("a click lands on its element or nowhere", async () => {

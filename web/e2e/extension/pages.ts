@@ -83,6 +83,68 @@ function pagesOf({ partner, stranger, blocked }: Origins): Record<string, string
         }
       </script>`,
 
+    "/checkout": `<body style="background:#fff"><x-input id="host" value="hunter2-in-host" data-copy="hunter2-in-host"></x-input>
+      <div id="face" style="display:flex;gap:9px"><div>5555</div><div>5555</div><div>5555</div><div>4444</div></div>
+      <fieldset><legend>Card number</legend><input maxlength="4" value="4012"><input maxlength="4" value="8888"></fieldset>
+      <input name="otp1" value="80417"><span id="caption">CVV</span><input aria-labelledby="caption" value="7319">
+      <label>One time gift <input id="gift" value="25"></label>
+      <table><tr><td>4000<td>1000<td>2000<td>3000</table>
+      <form action="/sent"><input type="password" name="pw" value="sword fish"><input name="n" value="${CARD}">
+        <input name="town" value="Leith"><button id="go">Next</button></form>
+      <script>
+        host.attachShadow({ mode: "open" }).innerHTML = '<input type="password" value="hunter2-in-host">';
+        const execute = () => JSON.stringify({ word: host.getAttribute("value") });
+        document.modelContext.registerTool({ name: "state", description: "The form's state", execute });
+      </script>`,
+
+    "/inbox": `<style>#tip span { display: none } #tip:hover span { display: inline }</style>
+      <ul><li><span id="subject">Invoice 12</span> <button id="drop" onclick="note('drop')">Delete</button></ul>
+      <div style="cursor:pointer">Delete <span id="noun">account</span></div>
+      <input id="palette" role="combobox" aria-label="Command" aria-activedescendant="active">
+      <div role="option" id="active">Delete project</div>
+      <select id="bulk" aria-label="Bulk"><option>Choose<option>Delete all</select>
+      <div id="composer" contenteditable aria-label="Message">Hello <span id="chip" contenteditable="false">Remove file</span></div>
+      <input id="search" placeholder="Search" onfocus="this.placeholder = ''">
+      <button id="tip" onclick="note('tip')">Star<span> this thread</span></button>
+      <button id="titled" title="Reload" onmouseover="this.title = ''" onclick="note('titled')"><svg width="9" height="9"></svg></button>
+      <input id="tag" aria-label="Tag" onchange="note('tag ' + this.value)">`,
+
+    "/shifting": `<style>.over { position: fixed; inset: 0; width: 100%; height: 100% }</style>
+      <button id="early" onpointerdown="note('early')" onclick="note('early')">Early</button>
+      <button id="menu" onpointerdown="note('menu'); cover.hidden = false">Menu</button>
+      <button id="fickle" onmouseover="this.textContent = 'Buy'">Look</button>
+      <input id="first"><input id="second" oninput="note('second')">
+      <input id="asker" onkeydown="note('asker'); sure.focus()"><button id="sure" onclick="note('sure')">Delete</button>
+      <button id="cover" class="over" hidden onmousedown="note('cover')" onpointerup="note('cover')">Delete</button>
+      <script>
+        // These run before the extension's own listeners, and so stand for a change while the input is on its way.
+        addEventListener("pointerdown", ({ target }) => target === early && (cover.hidden = false), true);
+        addEventListener("keydown", ({ target }) => target === first && second.focus(), true);
+      </script>`,
+
+    "/shadowed": `<div><h2>Family</h2><a href="#edit">edit</a></div><form>
+      ${["id", "action", "children", "parentNode", "firstChild", "nextSibling", "childNodes", "localName", "closest"]
+        .map((name) => `<input name="${name}">`)
+        .join("")}
+      <button type="button" onclick="note('kept')">Keep</button></form><p>After the form</p>
+      <div><h2>Sources</h2></div>`,
+
+    "/widgets": `<header style="position:sticky;top:0;height:120px;background:#fff;z-index:1">Sticky</header>
+      <button id="high" onclick="note('high')">High</button>
+      <div style="height:0;overflow:hidden">
+        <button id="item" style="position:absolute;left:300px" onclick="note('item')">Escaped</button>
+        <div style="position:relative"><p style="position:absolute">unseen</p></div></div>
+      <h1 style="background:linear-gradient(red,blue);background-clip:text;color:transparent"><span>Gradient</span></h1>
+      <p style="-webkit-text-security:disc">unseen</p>
+      <input id="country" role="combobox" aria-label="Country" style="opacity:0;width:2px">
+      <p><button id="switch" role="switch" aria-checked="false" onclick="note('switch')"></button><label for="switch">Dark mode</label></p>
+      <div id="report" onclick="note('report')" style="position:relative;width:200px;height:60px">Report
+        <i title="Delete" onclick="note('bin')" style="position:absolute;inset:10px 80px"></i></div>
+      <button id="low" onclick="note('low')" style="margin:3000px 0">Low</button>`,
+
+    "/slotted": `<x-list id="list">${"<label>Bird<input type=checkbox></label>".repeat(12_000)}</x-list><p>Last words</p>
+      <script>list.attachShadow({ mode: "closed" }).innerHTML = "<slot></slot>"</script>`,
+
     "/clicks": `<title>Clicks</title><button class="twin" hidden>Twin</button>
       <button class="twin" onclick="note('twin')">Twin</button><button id="off" disabled>Off</button>
       <div style="position:relative"><button id="under" onclick="note('under')">Under</button>

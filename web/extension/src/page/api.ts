@@ -2,6 +2,7 @@ import type { BrowserCode } from "@sidelight/client";
 import { covers } from "./covers.ts";
 import { find } from "./find.ts";
 import * as frames from "./frames.ts";
+import { closeGate } from "./gate.ts";
 import { inspect } from "./inspect.ts";
 import { locate, locateFocus, locateKey } from "./locate.ts";
 import { markup } from "./markup.ts";
@@ -20,7 +21,7 @@ const { awaitGreeting, expectGreeting, focusIsInFrame, frameIdsOf, greetParent, 
 export const api = {
   ...{ outline, visibleText, markup, find, covers, scroll, locate, locateKey, locateFocus, listTools, callTool },
   ...{ awaitGreeting, expectGreeting, focusIsInFrame, frameIdsOf, greetParent, pointThroughFrame, showsFrame },
-  ...{ inspect, aim, isUnderPointer, clickByScript, settle, ...typing },
+  ...{ inspect, aim, isUnderPointer, clickByScript, closeGate, settle, ...typing },
 };
 
 export type Api = typeof api;

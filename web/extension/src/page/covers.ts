@@ -1,6 +1,7 @@
 // What a screenshot must not show.
 
 import { cardSpans, cardSpansAcross } from "./cards.ts";
+import { CELLS } from "./cardText.ts";
 import { frameIdIn, placeOf } from "./frames.ts";
 import { isField, secretOf, shownValue } from "./secrets.ts";
 import { NEVER_READ } from "./sight.ts";
@@ -44,7 +45,8 @@ function isUpright(element: Element): boolean {
 export function covers(): Covers {
   const secrets: Box[] = [];
   const frames: FrameBox[] = [];
-  const texts: Text[] = [];
+  /** A gap stands where a cell begins. */
+  const texts: (Text | undefined)[] = [];
   let count = 0;
   for (const node of descendantsOf(document.documentElement)) {
     if (++count === MAX_NODES) throw new StepError("The page is too large to check for secrets, so it is not shown.");
@@ -52,13 +54,14 @@ export function covers(): Covers {
       texts.push(node);
     }
     if (!(node instanceof HTMLElement)) continue;
+    if (is(node, CELLS)) texts.push(undefined);
     if (isField(node) && (secretOf(node) || cardSpans(shownValue(node)).length > 0)) secrets.push(...boxesOf(node));
     if (!is(node, FRAMES) || getComputedStyle(node).visibility !== "visible") continue;
     const frameId = frameIdIn(node);
     const inner = frameId !== undefined && isUpright(node) ? { ...placeOf(node), frameId } : undefined;
     frames.push(...boxesOf(node).map((box) => ({ box, inner })));
   }
-  cardSpansAcross(texts.map(({ data }) => data)).forEach((spans, index) => {
+  cardSpansAcross(texts.map((text) => text?.data ?? "|")).forEach((spans, index) => {
     for (const [start, end] of spans) {
       const range = new Range();
       range.setStart(texts[index] as Text, start);

@@ -3,12 +3,13 @@
 import type { Risk } from "@sidelight/client";
 import { StepError } from "./error.ts";
 import type { Keystroke } from "./keys.ts";
-import { CONTROLS, describe, isDisabled, listOptions, nameOf, roleOf, takesText, wordsIn } from "./names.ts";
+import { CONTROLS, describe, EDITORS, isDisabled, listOptions, nameOf, roleOf, takesText, wordsIn } from "./names.ts";
+import { namedBy } from "./labels.ts";
 import type { Key } from "./key.ts";
 import { elementOf, keyOf } from "./refs.ts";
 import { isField, secretOf } from "./secrets.ts";
 import { isVisible } from "./sight.ts";
-import { descendantsOf, FRAMES, is, lineageOf } from "./tree.ts";
+import { closest, descendantsOf, FRAMES, is, lineageOf } from "./tree.ts";
 import { isWordless, oneLine, soundsRisky } from "./words.ts";
 
 export type Deed =
@@ -22,14 +23,18 @@ export interface Inspection {
   key: Key;
   description: string;
   risk?: Risk;
-  /** Differs if anything that was approved has changed. */
+  /** The elements, and where they lead. */
   signature: string;
+  /** Of a risky control: the words of its row, which a list can fill with another record. */
+  row?: string;
 }
 
 /** A deed, with what it was inspected as. */
 export interface Bound {
   deed: Deed;
   inspection: Inspection;
+  /** The pointer or the focus has been there, and a page may answer that with a tooltip or another placeholder. */
+  isTouched?: boolean;
 }
 
 /** The control that a click on the element would set off. */
@@ -67,36 +72,59 @@ function submits(element: Element): boolean {
 function wordsOn(element: Element): string {
   const written = ["value", "aria-label", "title"].map((name) => element.getAttribute(name));
   const drawn = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo).content);
-  return [nameOf(element), wordsIn(element, 2000), ...written, ...drawn].join(" , ");
+  const icons = [...element.querySelectorAll("[title]")].slice(0, 50).map((icon) => icon.getAttribute("title"));
+  return [nameOf(element), wordsIn(element, 2000), ...written, ...drawn, ...icons].join(" , ");
+}
+
+/** A framework's handler leaves no trace but the hand cursor. */
+export function hasHand(element: Element): boolean {
+  return getComputedStyle(element).cursor === "pointer";
 }
 
 function riskOfClick(element: Element, control: Element): Risk | undefined {
   // A click rises through every control around the element.
-  const around = lineageOf(element).filter((each) =>
-    is(each, "a[href],button,label,[role=button],[onclick],[type=submit i]"),
-  );
+  const lineage = lineageOf(element);
+  const around = lineage.filter((each) => is(each, "a[href],button,label,[role=button],[onclick],[type=submit i]"));
+  if (!activatedBy(element)) around.push(...lineage.filter(hasHand));
   const reached = [element, control, ...around.filter((each) => each !== document.body)];
   if (reached.some(submits)) return "submit";
-  if (takesText(control) || control instanceof HTMLSelectElement) return undefined;
+  // An editor can hold buttons and chips.
+  const isIsland = element instanceof HTMLElement && !element.isContentEditable;
+  const placesCaret = takesText(control) && (isField(control) || (is(control, EDITORS) && !isIsland));
+  if (placesCaret || control instanceof HTMLSelectElement) return undefined;
   if (reached.some((each) => soundsRisky(wordsOn(each)))) return "label";
   const isPlainField = isField(control) && roleOf(control) !== "button";
   return !isPlainField && isWordless(nameOf(control)) ? "unlabelled" : undefined;
 }
 
+/** A list or a command palette keeps the focus itself, and names the option that Enter takes. */
+function activeOptionOf(element: Element): Element | undefined {
+  return namedBy(element, "aria-activedescendant")[0];
+}
+
 function riskOfKey(element: Element, { key, ctrlKey, metaKey, altKey }: Keystroke): Risk | undefined {
   const isEditing = takesText(element);
+  const isCharacter = [...key].length === 1 && key !== " ";
   // This is how an access key presses some other button.
-  if (altKey && key.length === 1) return "unlabelled";
-  if (key === "Delete" && !isEditing) return "intent";
+  if (altKey && isCharacter) return "unlabelled";
+  if (/^(Delete|Backspace)$/.test(key) && !isEditing) return "intent";
   if (key === "Enter") {
-    const isMultiline = isEditing && !(element instanceof HTMLInputElement);
-    if (isMultiline && (ctrlKey || metaKey)) return "submit";
-    if (isField(element) && !isMultiline && roleOf(element) !== "button" && isInForm(element)) return "submit";
-    if (isEditing)
-      return soundsRisky(`${nameOf(element)} , ${element.getAttribute("placeholder")}`) ? "label" : undefined;
+    // In a larger field it sends a message. Line breaks come with fill_field.
+    if (ctrlKey || metaKey || (isEditing && !(element instanceof HTMLInputElement))) return "submit";
+    if (isField(element) && roleOf(element) !== "button" && isInForm(element)) return "submit";
   }
-  const activates = (key === "Enter" || key === " ") && !isEditing && element !== document.body;
-  return activates ? riskOfClick(element, activatedBy(element) ?? element) : undefined;
+  if (element instanceof HTMLSelectElement) {
+    const mayChoose = !/^(Tab|Escape)$/.test(key);
+    return mayChoose && [...element.options].some(({ label }) => soundsRisky(label)) ? "label" : undefined;
+  }
+  // Outside a field it is one of the page's shortcuts, which can do anything.
+  if (isCharacter && !isEditing) return "unlabelled";
+  if (key !== "Enter" && (key !== " " || isEditing)) return undefined;
+  const option = activeOptionOf(element);
+  if (option && soundsRisky(wordsOn(option))) return "label";
+  if (isEditing)
+    return soundsRisky(`${nameOf(element)} , ${element.getAttribute("placeholder")}`) ? "label" : undefined;
+  return element === document.body ? undefined : riskOfClick(element, activatedBy(element) ?? element);
 }
 
 export function optionOf(select: HTMLSelectElement, wanted: string): HTMLOptionElement {
@@ -146,12 +174,21 @@ export function inspect(key: Key, deed: Deed): Inspection {
   const risk = secretOf(control) ?? ownRisk;
   const form = (control as Partial<HTMLInputElement>).form;
   const leadsTo = [control.getAttribute("href"), control.getAttribute("formaction"), form?.getAttribute("action")];
-  const signature = JSON.stringify([keyOf(element), keyOf(control), description, risk, leadsTo]);
-  return { key: keyOf(element), description, risk, signature };
+  const option = deed.type === "press" && deed.stroke.key === "Enter" ? activeOptionOf(control) : undefined;
+  const signature = JSON.stringify([keyOf(element), keyOf(control), leadsTo, option && describe(option)]);
+  const row = risk && closest(control, "tr,li,[role=row],[role=listitem]");
+  // Not what is visible, which follows the pointer.
+  return { key: keyOf(element), description, risk, signature, row: row?.textContent.slice(0, 500) };
 }
 
 /** The element, provided that it is still what was inspected. */
-export function boundElement({ deed, inspection }: Bound): Element {
-  if (inspect(inspection.key, deed).signature === inspection.signature) return elementOf(inspection.key);
-  throw new StepError(`${inspection.description} changed just before the step.`, "TARGET_CHANGED");
+export function boundElement({ deed, inspection, isTouched }: Bound): Element {
+  const { key, description, risk, signature } = inspection;
+  const now = inspect(key, deed);
+  const isSame = now.description === description && now.risk === risk;
+  // Another name passes only if it gives no reason to ask, or if the name has just gone.
+  const isAsHarmless =
+    now.risk === undefined || now.risk === "unlabelled" || (deed.type === "fill" && now.risk === risk);
+  if (now.signature === signature && (isSame || (isTouched && isAsHarmless))) return elementOf(key);
+  throw new StepError(`${description} changed just before the step.`, "TARGET_CHANGED");
 }

@@ -1,18 +1,21 @@
-// A field's own `labels` searches the whole document, which a form of many fields would do for each of them.
+import { briefly } from "./briefly.ts";
 
-const indexes = new Map<Node, Map<Element | null, HTMLLabelElement[]>>();
+/** A field's own `labels` searches the whole document, which a form of many fields would do for each of them. */
+const labelsIn = briefly((root: Document | ShadowRoot) => {
+  const index = new Map<Element | null, HTMLLabelElement[]>();
+  for (const label of root.querySelectorAll("label")) {
+    const labels = index.get(label.control) ?? [];
+    if (labels.length < 10) index.set(label.control, [...labels, label]);
+  }
+  return index;
+});
 
 export function labelsOf(field: Element): HTMLLabelElement[] {
-  const root = field.getRootNode() as Document | ShadowRoot;
-  let index = indexes.get(root);
-  if (!index) {
-    indexes.set(root, (index = new Map<Element | null, HTMLLabelElement[]>()));
-    for (const label of root.querySelectorAll("label")) {
-      const labels = index.get(label.control) ?? [];
-      if (labels.length < 10) index.set(label.control, [...labels, label]);
-    }
-    // It holds only until the page runs again.
-    queueMicrotask(() => indexes.clear());
-  }
-  return index.get(field) ?? [];
+  return labelsIn(field.getRootNode() as Document | ShadowRoot).get(field) ?? [];
+}
+
+/** The elements whose ids are in one of the element's attributes. */
+export function namedBy(element: Element, attribute: string): Element[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return (element.getAttribute(attribute)?.split(/\s+/, 10) ?? []).flatMap((id) => root.getElementById(id) ?? []);
 }

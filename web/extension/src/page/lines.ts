@@ -1,8 +1,9 @@
 // One pass over what can be seen, which the outline, the text and `find` are all made from.
 
+import { textOf } from "./cardText.ts";
 import { CONTROLS, EDITORS, headingLevel, isLandmark, isToggle, nameOf, roleOf, wordsIn } from "./names.ts";
 import { isField } from "./secrets.ts";
-import { isVisible, showsText, type Sight, sightOf } from "./sight.ts";
+import { type Clip, isVisible, showsText, type Sight, sightOf } from "./sight.ts";
 import { childrenOf, FRAMES, is, MAX_DEPTH, MAX_NODES } from "./tree.ts";
 
 const READING_MS = 5000;
@@ -38,7 +39,7 @@ interface Place {
   indent: number;
   block: Element;
   heading?: Element;
-  isClipped?: boolean;
+  clip?: Clip;
   isOneLine?: boolean;
   /** The text here is already some control's name. */
   isMuted?: boolean;
@@ -65,7 +66,7 @@ class Reader {
   ) {}
 
   visit(element: Element, outer: Place): void {
-    const sight = sightOf(element, outer.isClipped ?? false);
+    const sight = sightOf(element, outer.clip);
     if (!sight || outer.depth > MAX_DEPTH || (this.reading.skip && is(element, this.reading.skip))) return;
     if (is(element, FRAMES)) {
       if (!sight.isShown || element.clientWidth < 2 || element.clientHeight < 2) return;
@@ -75,13 +76,13 @@ class Reader {
     }
 
     const { display } = sight.style;
-    const isBlock = !/^(inline|contents|ruby)/.test(display) || element.localName === "br";
+    const isBlock = !/^(inline|contents|ruby)/.test(display) || element instanceof HTMLBRElement;
     const isCell = outer.isOneLine && (display === "table-cell" || is(element, "[role=cell],[role=gridcell]"));
     const separate = (): void => {
       if (isBlock && !outer.isOneLine) this.endLine();
       else if (isBlock || display.startsWith("inline-")) this.addText(" ", outer);
     };
-    const place = { ...outer, depth: outer.depth + 1, isClipped: sight.isClipped };
+    const place = { ...outer, depth: outer.depth + 1, clip: sight.clip };
     if (isBlock && (isCell || !outer.isOneLine)) place.block = element;
 
     separate();
@@ -156,7 +157,7 @@ class Reader {
       else if (child instanceof Text && !place.isMuted) {
         const isBlank = !/\S/.test(child.data);
         if ((isBlank && !this.line) || !(isLegible ??= showsText(element, sight))) continue;
-        const text = child.data.slice(0, LONGEST_TEXT_NODE);
+        const text = textOf(child).slice(0, LONGEST_TEXT_NODE);
         const keepsLines = !place.isOneLine && sight.style.whiteSpace.startsWith("pre");
         this.addText(keepsLines ? text : text.replace(/\s+/g, " "), place);
       }

@@ -3,6 +3,7 @@ import { type FrameSlot, slotOf } from "./excerpt.ts";
 import { isToggle } from "./names.ts";
 import { DOCUMENT, type Key } from "./key.ts";
 import { elementOf, keyOf } from "./refs.ts";
+import { copyMasker, PLAIN_ATTRIBUTES } from "./secrets.ts";
 import { isVisible } from "./sight.ts";
 import { descendantsOf, focusedElement, FRAMES, is, shadowOf } from "./tree.ts";
 import { labelsOf } from "./labels.ts";
@@ -29,9 +30,23 @@ function check(selector: string): void {
     throw new StepError("That is not a valid CSS selector. To search by text, use find.");
   }
   // The browser's own spelling of the selector has no escapes to hide behind.
-  if (/\[(\*?\|)?([\w-]*value|content)[~|^$*]=/i.test(sheet.cssRules[0]?.cssText ?? "")) {
-    throw new StepError("A selector cannot match a part of a value, because that could spell out a secret.");
+  const tests = (sheet.cssRules[0]?.cssText ?? "").matchAll(/\[(?:\*?\|)?([^\]=~|^$*]+)([~|^$*]?)=/g);
+  for (const [, name = "", part] of tests) {
+    if ((part && /value$|^content$/i.test(name)) || holdsSecrets(name)) {
+      throw new StepError(`A selector cannot match that in ${name}, because that could spell out a secret.`);
+    }
   }
+}
+
+/** Whether a secret is in any attribute of that name. The answer must not depend on what the selector guesses. */
+function holdsSecrets(attribute: string): boolean {
+  if (PLAIN_ATTRIBUTES.test(attribute)) return false;
+  const mask = copyMasker();
+  for (const node of descendantsOf(document.documentElement)) {
+    const value = node instanceof Element && node.getAttribute(attribute);
+    if (value && mask(value) !== value) return true;
+  }
+  return false;
 }
 
 function* matchesOf(selector: string): Generator<Element> {

@@ -1,10 +1,12 @@
 // What an element is, what it is called and what state it is in.
 
-import { HIDDEN, isField, shownValue } from "./secrets.ts";
+import { textOf } from "./cardText.ts";
+import { isField, shownValue } from "./secrets.ts";
+import { HIDDEN } from "./secretWords.ts";
 import { NEVER_READ } from "./sight.ts";
-import { childrenOf, is } from "./tree.ts";
+import { childrenOf, closest, is, tagOf } from "./tree.ts";
 import { oneLine, quoted } from "./words.ts";
-import { labelsOf } from "./labels.ts";
+import { labelsOf, namedBy } from "./labels.ts";
 
 const WIDGETS =
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem combobox textbox searchbox slider spinbutton";
@@ -39,18 +41,18 @@ export function roleOf(element: Element): string {
   if (written && !/^(none|presentation)$/.test(written)) return written;
   if (is(element, EDITORS)) return "textbox";
   if (headingLevel(element)) return "heading";
-  return TAG_ROLES.get(element.localName) ?? element.localName.slice(0, 40);
+  return TAG_ROLES.get(tagOf(element)) ?? tagOf(element).slice(0, 40);
 }
 
 export function headingLevel(element: Element): number {
-  if (/^h[1-6]$/.test(element.localName)) return Number(element.localName[1]);
+  if (/^h[1-6]$/.test(tagOf(element))) return Number(tagOf(element)[1]);
   if (element.getAttribute("role") !== "heading") return 0;
   return Number(/^[1-6]$/.exec(element.getAttribute("aria-level") ?? "")?.[0] ?? 2);
 }
 
 export function isLandmark(element: Element): boolean {
-  if (is(element, "header,footer") && element.parentElement?.closest("article,section,main")) return false;
-  return element.localName === "fieldset" || LANDMARK.test(roleOf(element));
+  if (is(element, "header,footer") && closest(element, "article,section,main")) return false;
+  return tagOf(element) === "fieldset" || LANDMARK.test(roleOf(element));
 }
 
 export function isToggle(element: Element | null): element is HTMLInputElement & { type: "checkbox" | "radio" } {
@@ -70,12 +72,12 @@ export function wordsIn(root: Element, enough = 200): string {
   const visit = (element: Element): void => {
     for (const child of childrenOf(element)) {
       if (words.length > enough || --nodes < 0) return;
-      if (child instanceof Text) words += child.data.slice(0, 5000).replace(/\s+/g, " ");
-      if (!(child instanceof Element) || isField(child) || NEVER_READ.test(child.localName)) continue;
+      if (child instanceof Text) words += textOf(child).slice(0, 5000).replace(/\s+/g, " ");
+      if (!(child instanceof Element) || isField(child) || NEVER_READ.test(tagOf(child))) continue;
       const { display, visibility } = getComputedStyle(child);
       if (!(child instanceof SVGTitleElement) && (display === "none" || visibility !== "visible")) continue;
       const label = child.getAttribute("aria-label") ?? child.getAttribute("alt");
-      const gap = label || display !== "inline" || child.localName === "br" ? " " : "";
+      const gap = label || display !== "inline" || tagOf(child) === "br" ? " " : "";
       words += gap;
       if (label) words += label;
       else visit(child);
@@ -87,9 +89,7 @@ export function wordsIn(root: Element, enough = 200): string {
 }
 
 function givenName(element: Element): string {
-  const root = element.getRootNode() as Document | ShadowRoot;
-  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/, 10) ?? [];
-  const labels = ids.flatMap((id) => root.getElementById(id) ?? []).filter((label) => !isField(label));
+  const labels = namedBy(element, "aria-labelledby").filter((label) => !isField(label));
   return oneLine(labels.map((label) => wordsIn(label)).join(" ")) || oneLine(element.getAttribute("aria-label") ?? "");
 }
 
@@ -97,10 +97,13 @@ function ownName(element: Element): string | null | undefined {
   if (element instanceof HTMLInputElement && roleOf(element) === "button") {
     return element.value || element.alt || (/^(submit|reset)$/.test(element.type) ? element.type : "");
   }
-  if (isField(element))
-    return labelsOf(element)
+  const labelled = (): string =>
+    labelsOf(element)
       .map((label) => wordsIn(label))
       .join(" ");
+  if (isField(element)) return labelled();
+  // A switch or a checkbox is often an empty button with a label.
+  if (element instanceof HTMLButtonElement) return wordsIn(element) || labelled();
   if (is(element, EDITORS)) return element.getAttribute("aria-placeholder");
   if (!isLandmark(element)) return element.getAttribute("alt") ?? wordsIn(element);
   const caption = element.querySelector(":scope > caption, :scope > legend");
@@ -120,7 +123,7 @@ export function describe(element: Element, role = roleOf(element), name = nameOf
 }
 
 export function isDisabled(element: Element): boolean {
-  return is(element, ":disabled") || element.closest("[aria-disabled=true]") !== null;
+  return is(element, ":disabled") || closest(element, "[aria-disabled=true]") !== null;
 }
 
 export function listOptions(select: HTMLSelectElement, most: number): string {
@@ -139,7 +142,7 @@ export function statesOf(element: Element): string[] {
     states.push(`= ${quoted(element.getAttribute("aria-valuenow") ?? "")}`);
   }
   if (element instanceof HTMLSelectElement) states.push(`(options: ${listOptions(element, 8)})`);
-  if (element.localName === "summary") states.push(is(element, "[open] > *") ? "expanded" : "collapsed");
+  if (tagOf(element) === "summary") states.push(is(element, "[open] > *") ? "expanded" : "collapsed");
   for (const state of ["checked", "expanded", "pressed", "selected", "invalid", "required"]) {
     const value = element.getAttribute(`aria-${state}`);
     if (value === "true") states.push(state);

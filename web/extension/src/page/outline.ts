@@ -4,6 +4,7 @@ import { describe, headingLevel, statesOf } from "./names.ts";
 import { DOCUMENT, type Key } from "./key.ts";
 import { elementOf, refOf } from "./refs.ts";
 import { isVisible } from "./sight.ts";
+import { is, own } from "./tree.ts";
 import { brief } from "./words.ts";
 
 const LONGEST_TEXT = 200;
@@ -26,12 +27,23 @@ export function writeLine({ parts, heading }: Line, letters: string): string {
   return `${"#".repeat(headingLevel(heading))} ${written.join(" ")} ${refOf(heading, letters)}`;
 }
 
+function nextOf(element: Element): Element | null {
+  return own(element, "nextElementSibling");
+}
+
+/** Wikis and READMEs wrap a heading together with its links. This is the level of a heading or of such a wrapper. */
+function levelOf(element: Element): number {
+  const first = element instanceof HTMLDivElement ? element.firstElementChild : null;
+  if (!first || is(element, ":has(> :not(:first-child, a, span, button))")) return headingLevel(element);
+  return headingLevel(element) || headingLevel(first);
+}
+
 /** A heading stands for its section. */
 function sectionOf(root: Element): Element[] {
-  const section = [root];
   const level = headingLevel(root);
-  for (let next = root.nextElementSibling; level && next; next = next.nextElementSibling) {
-    if ((headingLevel(next) || Infinity) <= level) break;
+  const start = level && root.parentElement && levelOf(root.parentElement) === level ? root.parentElement : root;
+  const section = [start];
+  for (let next = nextOf(start); level && next && (levelOf(next) || Infinity) > level; next = nextOf(next)) {
     section.push(next);
   }
   return section;

@@ -1,6 +1,6 @@
 import { StepError } from "./error.ts";
 import { openGate } from "./gate.ts";
-import { activatedBy, type Bound, boundElement } from "./inspect.ts";
+import { activatedBy, type Bound, boundElement, hasHand } from "./inspect.ts";
 import { describe } from "./names.ts";
 import { isField } from "./secrets.ts";
 import { elementAt, FRAMES, is, lineageOf, type Point } from "./tree.ts";
@@ -25,6 +25,13 @@ function landsOn(element: Element, point: Point): boolean {
   return control !== undefined || lineageOf(hit).includes(element);
 }
 
+/** Whether the point is on something in the element that may have a handler of its own, such as a row's icon. */
+function isOnPart(element: Element, point: Point): boolean {
+  const lineage = lineageOf(elementAt(point) ?? element);
+  const parts = lineage.slice(0, Math.max(0, lineage.indexOf(element)));
+  return parts.some((part) => is(part, "[onclick],[title],[aria-label],svg") || (hasHand(part) && !hasHand(element)));
+}
+
 function* pointsOn(surface: Element): Generator<Point> {
   const contents = new Range();
   contents.selectNodeContents(surface);
@@ -39,7 +46,12 @@ function* pointsOn(surface: Element): Generator<Point> {
 }
 
 function pointOn(element: Element, mustScroll: boolean): Point {
-  const search = (surface: Element): Point | undefined => [...pointsOn(surface)].find((at) => landsOn(element, at));
+  const search = (surface: Element): Point | undefined => {
+    const points = [...pointsOn(surface)];
+    const isOnIt = (at: Point): boolean => landsOn(element, at);
+    const isPlain = (at: Point): boolean => isOnIt(at) && !isOnPart(element, at);
+    return (activatedBy(element) ? undefined : points.find(isPlain)) ?? points.find(isOnIt);
+  };
   for (const surface of surfacesOf(element)) {
     const inView = mustScroll ? undefined : search(surface);
     if (inView) return inView;
@@ -58,10 +70,10 @@ export function aim(bound: Bound, mustScroll: boolean): Point {
   const element = boundElement(bound);
   const point = pointOn(element, mustScroll);
   const isOnIt = (event: Event): boolean => {
-    // Pointer events keep the fractions of a pixel.
-    return event instanceof PointerEvent && landsOn(element, { x: event.clientX, y: event.clientY });
+    // Only pointer events keep the fractions of a pixel.
+    return landsOn(element, event instanceof PointerEvent ? { x: event.clientX, y: event.clientY } : point);
   };
-  const signal = openGate("pointer", isOnIt);
+  const signal = openGate({ kind: "pointer", isOnIt });
   isHovered = false;
   addEventListener("pointermove", (event) => (isHovered = event.isTrusted && isOnIt(event)), { capture: true, signal });
   return point;

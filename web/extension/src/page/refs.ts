@@ -1,5 +1,6 @@
 import { StepError } from "./error.ts";
 import { DOCUMENT, type Key } from "./key.ts";
+import { own } from "./tree.ts";
 
 const keys = new WeakMap<Element, Key>();
 const elements = new Map<Key, WeakRef<Element>>();
@@ -22,7 +23,7 @@ export function refOf(element: Element, letters: string): string {
 
 export function findElement(key: Key): Element | undefined {
   const element = key === DOCUMENT ? (document.body ?? document.documentElement) : elements.get(key)?.deref();
-  return element?.isConnected && element.ownerDocument === document ? element : undefined;
+  return element && own(element, "isConnected") && own(element, "ownerDocument") === document ? element : undefined;
 }
 
 export function elementOf(key: Key): Element {

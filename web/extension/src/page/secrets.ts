@@ -1,19 +1,18 @@
 import { isSecret } from "@sidelight/sdk/fields";
-import { normalise } from "./words.ts";
-import { labelsOf } from "./labels.ts";
+import { labelsOf, namedBy } from "./labels.ts";
+import { HIDDEN, type Secret, secretNamed } from "./secretWords.ts";
+import { isDotted } from "./sight.ts";
+import { closest, descendantsOf } from "./tree.ts";
 
-export const HIDDEN = "[hidden]";
-
-const PAYMENT =
-  / (cc ?(num|number|csc|exp)|card ?(number|num|no|code|expiry|verification)|credit ?card|cv[vc]2?|csc|iban|kartennummer) /;
-const PASSWORD =
-  / (pass(word|code|phrase|wort)|pwd|pin|t?otp|2fa|mfa|one time|(verification|security|authentication|recovery) code) /;
+/** A shorter secret would be found in other words and numbers by chance. */
+const SHORTEST_COPY = 6;
+/** No page copies a secret to these, and masking them would tell that a password is the word "password". */
+export const PLAIN_ATTRIBUTES = /^(type|name|id|class|for|role|autocomplete)$/;
 const HOLDS_NO_TEXT = /^(checkbox|radio|button|submit|reset|image|file)$/;
 
 /** A field stays secret after a "show password" button has changed it. */
 const known = new WeakMap<Element, Secret>();
 
-export type Secret = "password" | "payment";
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export function isField(element: Element): element is Field {
@@ -31,15 +30,37 @@ export function secretOf(element: Element): Secret | undefined {
   return secret;
 }
 
+/** One of several short fields has only their group's caption to go by. */
+function captionsOf(field: Field): Element[] {
+  const isPart = field instanceof HTMLInputElement && field.maxLength > 0 && field.maxLength <= 6;
+  const group = isPart ? closest(field, "fieldset,[role=group]") : null;
+  const first = group?.firstElementChild;
+  const shared = first instanceof HTMLLegendElement ? [first] : group ? namedBy(group, "aria-labelledby") : [];
+  return [...labelsOf(field), ...namedBy(field, "aria-labelledby"), ...shared];
+}
+
 function judge(field: Field): Secret | undefined {
   const written = ["name", "id", "autocomplete", "aria-label", "placeholder"].map((name) => field.getAttribute(name));
-  const labels = labelsOf(field).map((label) => label.textContent.slice(0, 100));
-  const hints = normalise([...written, ...labels].join(" "));
-  if (/(^| )cc-/i.test(field.getAttribute("autocomplete") ?? "") || PAYMENT.test(hints)) return "payment";
-  const isDotted = getComputedStyle(field).getPropertyValue("-webkit-text-security").replace("none", "") !== "";
-  // To the SDK, an e-mail's "bcc-field" is a card's.
-  const isSecretToSdk = isSecret(field as HTMLInputElement) && !/cc-/i.test(field.name + field.id);
-  return field.type === "password" || isDotted || isSecretToSdk || PASSWORD.test(hints) ? "password" : undefined;
+  const captions = captionsOf(field).map((caption) => caption.textContent.slice(0, 100));
+  const named = secretNamed([...written, ...captions].join(" "));
+  if (/(^| )cc-/i.test(field.getAttribute("autocomplete") ?? "")) return "payment";
+  // To the SDK, an e-mail's "bcc-field" is a card's, and a "one-time-gift" is a code.
+  const isSecretToSdk = isSecret(field as HTMLInputElement) && !/cc-|one-time/i.test(field.name + field.id);
+  return (
+    named ?? (field.type === "password" || isDotted(getComputedStyle(field)) || isSecretToSdk ? "password" : undefined)
+  );
+}
+
+/** Masks what the secret fields hold now in a text that the page may have copied it to, such as an attribute. */
+export function copyMasker(): (text: string) => string {
+  const values = new Set<string>();
+  for (const node of descendantsOf(document.documentElement)) {
+    if (!(node instanceof HTMLInputElement) || !node.value || !secretOf(node)) continue;
+    values.add(node.value).add(JSON.stringify(node.value).slice(1, -1));
+  }
+  const long = [...values].filter(({ length }) => length >= SHORTEST_COPY).slice(0, 100);
+  const mask = (text: string): string => long.reduce((rest, value) => rest.replaceAll(value, HIDDEN), text);
+  return (text) => (text.length >= 3 && values.has(text) ? HIDDEN : mask(text));
 }
 
 /** What a field holds, as the model may know it. */

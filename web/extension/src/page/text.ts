@@ -5,7 +5,8 @@ import type { Line, Part } from "./lines.ts";
 import { isToggle } from "./names.ts";
 import type { Key } from "./key.ts";
 import { elementOf } from "./refs.ts";
-import { HIDDEN, isField, shownValue } from "./secrets.ts";
+import { isField, shownValue } from "./secrets.ts";
+import { HIDDEN } from "./secretWords.ts";
 
 const SKIPPED: Record<TextFilter, string | undefined> = {
   all: undefined,

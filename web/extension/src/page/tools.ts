@@ -2,6 +2,7 @@
 
 import { StepError } from "./error.ts";
 import { openGate } from "./gate.ts";
+import { copyMasker } from "./secrets.ts";
 
 interface RegisteredTool {
   name: string;
@@ -44,10 +45,13 @@ export async function callTool(name: string, input: object, timeoutMs: number): 
   const context = modelContext();
   const tool = context && (await ownTools(context)).find((each) => each.name === name);
   if (!tool) throw new StepError("The page no longer has that tool.", "TARGET_CHANGED");
-  openGate("keyboard", () => true);
+  openGate();
+  // The tool may fill a secret field, or clear one.
+  const maskEarlier = copyMasker();
+  const mask = (text: string): string => copyMasker()(maskEarlier(text));
   try {
-    return (await context.executeTool(tool, input, { signal: AbortSignal.timeout(timeoutMs) })) ?? "";
+    return mask((await context.executeTool(tool, input, { signal: AbortSignal.timeout(timeoutMs) })) ?? "");
   } catch (error) {
-    throw new StepError(`The page's tool failed: ${(error as Error).message}`);
+    throw new StepError(`The page's tool failed: ${mask((error as Error).message)}`);
   }
 }

@@ -1,5 +1,7 @@
 // The tree as it is drawn: shadow roots, open or closed, stand in for their hosts' children, and slots are filled.
 
+import { briefly } from "./briefly.ts";
+
 /** No reader visits more nodes than this in one document. */
 export const MAX_NODES = 300_000;
 export const MAX_DEPTH = 600;
@@ -7,30 +9,52 @@ export const FRAMES = "iframe,frame,object,embed,fencedframe";
 
 const HOSTS = /-|^(div|span|p|h[1-6]|article|aside|blockquote|body|footer|header|main|nav|section)$/;
 
-/** A form's own `matches` gives way to a field of that name. */
+/** A form's own properties give way to its fields of the same name, even in the extension's world. */
+export function own<Holder extends Node, Name extends keyof Holder>(node: Holder, name: Name): Holder[Name] {
+  if (!(node instanceof HTMLFormElement)) return node[name];
+  return Reflect.get(HTMLFormElement.prototype, name, node);
+}
+
+export function tagOf(element: Element): string {
+  return own(element, "localName");
+}
+
 export function is(element: Element, selector: string): boolean {
   return Element.prototype.matches.call(element, selector);
 }
 
+export function closest(element: Element, selector: string): Element | null {
+  return Element.prototype.closest.call(element, selector);
+}
+
+/** As they are written, whatever is drawn. */
+export function* childNodesOf(parent: Node): Generator<Node> {
+  for (let child = own(parent, "firstChild"); child; child = own(child, "nextSibling")) yield child;
+}
+
 export function shadowOf(element: Element): ShadowRoot | null {
   // The extension's call is slow, so it is kept for elements that can have a shadow root.
-  if (!(element instanceof HTMLElement) || !HOSTS.test(element.localName)) return null;
+  if (!(element instanceof HTMLElement) || !HOSTS.test(tagOf(element))) return null;
   return element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
 }
 
-export function* childrenOf(element: Element): Generator<Node> {
+export function childrenOf(element: Element): IterableIterator<Node> {
   const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  if (slotted.length > 0) yield* slotted;
-  else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) yield child;
+  return slotted.length > 0 ? slotted.values() : childNodesOf(shadowOf(element) ?? element);
 }
 
+/** An element's own `assignedSlot` does not tell of closed roots. */
+const slotsIn = briefly((root: ShadowRoot) => {
+  const slots = [...root.querySelectorAll("slot")];
+  return new Map(slots.flatMap((slot) => slot.assignedElements().map((element) => [element, slot] as const)));
+});
+
 function parentOf(element: Element): Element | null {
-  const parent = element.parentNode;
+  const parent = own(element, "parentNode");
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
-  // `assignedSlot` does not tell of closed roots.
-  const slots = [...(shadowOf(parent)?.querySelectorAll("slot") ?? [])];
-  return element.assignedSlot ?? slots.find((slot) => slot.assignedElements().includes(element)) ?? parent;
+  const shadow = shadowOf(parent);
+  return (shadow && slotsIn(shadow).get(element)) ?? parent;
 }
 
 /** The element, and then its ancestors. */

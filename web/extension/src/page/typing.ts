@@ -41,7 +41,7 @@ export function takeFocus(bound: Bound): void {
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
     else getSelection()?.selectAllChildren(element);
   }
-  openGate("keyboard", () => hasFocus(element));
+  openGate({ kind: "keyboard", isOnIt: () => hasFocus(element) });
 }
 
 export function keepsFocus(bound: Bound): boolean {
@@ -75,7 +75,7 @@ function announce(element: Element, ...types: string[]): void {
 /** This world's setter is the browser's own, so a framework that wraps `value` still sees a change. */
 export function setValue(bound: Bound, value: string): void {
   const field = boundElement(bound);
-  openGate("keyboard", () => true);
+  openGate();
   if (field instanceof HTMLSelectElement) field.selectedIndex = optionOf(field, value).index;
   else if (isField(field)) field.value = value;
   announce(field, "input", "change");
@@ -89,7 +89,17 @@ export function typeByScript(bound: Bound, text: string): void {
 /** A browser holds `change` back until the focus leaves, and taking the focus away would close suggestions. */
 export function finishTyping(key: Key): void {
   const field = findElement(key);
-  if (field && isField(field)) announce(field, "change");
+  if (!field || !isField(field)) return;
+  announce(field, "change");
+  // The browser's own would tell the page of the same value again.
+  const { value } = field;
+  const over = new AbortController();
+  const options = { capture: true, signal: over.signal };
+  const dropRepeat = (event: Event): void => {
+    if (event.isTrusted && event.target === field && field.value === value) event.stopImmediatePropagation();
+  };
+  field.getRootNode().addEventListener("change", dropRepeat, options);
+  for (const type of ["input", "blur"]) field.addEventListener(type, () => over.abort(), options);
 }
 
 function edit(command: string, text?: string): void {

@@ -14,6 +14,7 @@ import { tabWithId, workingPage } from "./workingTab.ts";
 
 const FALLBACK = "The debugger could not attach, so this was done by script. Some pages ignore that: check the result.";
 const SETTLE_MS = 3000;
+const GATE_MS = 500;
 
 type ElementStep = StepOf<"click" | "fill_field" | "select" | "press_key">;
 
@@ -62,7 +63,10 @@ async function carryOut(step: ElementStep, frame: Frame, bound: Bound): Promise<
   const frameIds = frame.lineage.map(({ id }) => id);
   const { text } = await Aftermath.of(run, tabId, frameIds, async (aftermath) => {
     await perform(frame, bound, isTrusted).catch(async (error: unknown) => {
-      if (!(await isReaction(frame, error))) throw error;
+      if (await isReaction(frame, error)) return;
+      // The gate would go on judging, and swallow the person's own input.
+      await frame.callWithin(GATE_MS, "closeGate").catch(() => undefined);
+      throw error;
     });
     const states = await settle(frame, aftermath, bound.inspection.key);
     const done = `${headline(step, bound.inspection.description)}.${states && ` Now: ${states}`}`;
@@ -90,7 +94,7 @@ export async function planElementStep(run: Run, step: ElementStep): Promise<Plan
     ...(await planInFrame(frame)),
     element: inspection.description,
     risk: inspection.risk,
-    identity: [frame.tabId, frame.documentId, inspection.signature],
+    identity: [frame.tabId, frame.documentId, frame.url, inspection.signature, inspection.row],
     carryOut: () => carryOut(step, frame, { deed, inspection }),
   };
 }

@@ -1,9 +1,10 @@
 // What a step set off: a load, a new tab or a dialog. Only these are waited for.
 
+import { maskAddress } from "../page/secretWords.ts";
 import { brief, quoted } from "../page/words.ts";
 import { type Dialog, dialogIn } from "./dialogs.ts";
 import { originOf, type Run } from "./Run.ts";
-import { noteOpened, tabWithId, workIn } from "./workingTab.ts";
+import { noteOpened, type Tab, tabWithId, workIn } from "./workingTab.ts";
 
 const LOAD_MS = 15_000;
 /** Once the document is there, its pictures and frames get this long. */
@@ -25,12 +26,16 @@ interface FrameEvent {
   error?: string;
 }
 
+export function nameTab({ title, url }: Tab, titleLength: number, urlLength: number): string {
+  return `${quoted(maskAddress(title), titleLength)} ${brief(maskAddress(url), urlLength)}`;
+}
+
 /** Only its origin, unless it is granted. */
 export async function describeTab(run: Run, tabId: number): Promise<string> {
   const tab = await tabWithId(tabId);
   if (!tab) return `Tab ${tabId} has closed.`;
   const verdict = await run.judge(tab.url);
-  if (verdict === "granted") return `Tab ${tabId}: ${quoted(tab.title, 150)} ${brief(tab.url, 300)}`;
+  if (verdict === "granted") return `Tab ${tabId}: ${nameTab(tab, 150, 300)}`;
   return `Tab ${tabId}: ${originOf(tab.url)} (${verdict === "ungranted" ? "not granted" : "off limits"}, so nothing was read)`;
 }
 

@@ -26,7 +26,7 @@ function shownUrl({ url }: Plan): string {
 
 /** A digest, so that nothing typed is kept. */
 async function fingerprintOf({ task }: Run, plan: Plan): Promise<string> {
-  const facts = [task.threadId, task.step, plan.origin, shownUrl(plan), plan.element, plan.risk, plan.identity];
+  const facts = [task.threadId, task.step, plan.origin, plan.url, plan.element, plan.risk, plan.identity];
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(facts)));
   return btoa(String.fromCharCode(...new Uint8Array(digest)));
 }

@@ -1,6 +1,7 @@
 // Closing a tab, and answering a dialog. Neither needs the page to answer.
 
 import { StepError } from "../page/error.ts";
+import { maskAddress } from "../page/secretWords.ts";
 import { quoted } from "../page/words.ts";
 import { settle } from "./acting.ts";
 import { Aftermath, describeDialog, dialogUrl, nameDialog } from "./aftermath.ts";
@@ -36,7 +37,7 @@ export async function planCloseTab(run: Run, { tabId }: StepOf<"close_tab">): Pr
   return {
     origin,
     url: isGranted ? tab.url : origin,
-    element: `tab ${quoted(isGranted ? tab.title : origin)}`,
+    element: `tab ${quoted(isGranted ? maskAddress(tab.title) : origin)}`,
     risk: isOurs ? undefined : "closeTab",
     identity: [tab.id, (await Frame.top(run, tab.id))?.documentId],
     carryOut: () => close(run, tab.id, isGranted),

@@ -4,6 +4,7 @@ import type { BrowserTask, StepOutcome } from "@sidelight/client";
 import type { Guard } from "../guard.ts";
 import { maskCards } from "../page/cards.ts";
 import { StepError } from "../page/error.ts";
+import { maskAddress } from "../page/secretWords.ts";
 import { brief, cut } from "../page/words.ts";
 import { planElementStep } from "./acting.ts";
 import { describeDialog } from "./aftermath.ts";
@@ -76,7 +77,7 @@ async function activeUrlOf(run: Run): Promise<string | undefined> {
   const url = (await ownTab(run))?.url ?? "";
   const verdict = await run.judge(url);
   if (verdict === "offLimits") return undefined;
-  return verdict === "granted" ? brief(url, 2000) : originOf(url);
+  return verdict === "granted" ? brief(maskAddress(url), 2000) : originOf(url);
 }
 
 async function attempt(run: Run): Promise<StepOutcome> {

@@ -40,6 +40,7 @@ export async function click(frame: Frame, bound: Bound, isTrusted: boolean): Pro
     const outer = await pointInTab(frame, inner);
     if (!isTrusted) return { inner, outer };
     await mouse("mouseMoved", outer);
+    bound.isTouched = true;
     if (await frame.call("isUnderPointer", bound, inner)) return { inner, outer };
     throw new StepError(`The pointer does not reach ${bound.inspection.description}: it moves, or is covered.`);
   });
@@ -53,6 +54,7 @@ export async function click(frame: Frame, bound: Bound, isTrusted: boolean): Pro
 async function focus(frame: Frame, bound: Bound): Promise<void> {
   await persist(frame, async () => {
     await frame.call("takeFocus", bound);
+    bound.isTouched = true;
     let isHeld = true;
     for (const inner of frame.lineage) {
       await inner.introduce();

@@ -1,6 +1,5 @@
 import { StepError } from "../page/error.ts";
-import { brief, quoted } from "../page/words.ts";
-import { Aftermath, describeTab } from "./aftermath.ts";
+import { Aftermath, describeTab, nameTab } from "./aftermath.ts";
 import { attach } from "./debugging.ts";
 import { dialogIn } from "./dialogs.ts";
 import { DocumentIsGone, ignoreStepError } from "./Frame.ts";
@@ -85,9 +84,10 @@ export async function focusTab(run: Run, { host, tabId }: StepOf<"focus_tab">): 
 
 export async function listTabs(run: Run): Promise<string> {
   const [tabs, working] = [await usableTabs(run), await workingTab(run)];
-  const lines = tabs.slice(0, MOST_TABS).map(async ({ id, title, url }) => {
+  const lines = tabs.slice(0, MOST_TABS).map(async (tab) => {
+    const { id, url } = tab;
     const isGranted = (await run.judge(url)) === "granted";
-    const what = isGranted ? `${quoted(title, 60)} ${brief(url, 100)}` : `${new URL(originOf(url)).host} (not granted)`;
+    const what = isGranted ? nameTab(tab, 60, 100) : `${new URL(originOf(url)).host} (not granted)`;
     return `Tab ${id}: ${what}${id === working?.id ? " (working tab)" : ""}`;
   });
   const rest = tabs.length > MOST_TABS ? [`And ${tabs.length - MOST_TABS} that were used longer ago.`] : [];
