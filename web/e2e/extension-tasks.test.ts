@@ -214,6 +214,23 @@ describe("an approved click that waits on a busy page", () => {
   });
 });
 
+test("Pause closes an open approval, and detaches the debugger even from a tab with a dialog", async () => {
+  await desk.evaluate(() => document.querySelector("#next")?.addEventListener("click", () => confirm("Sure?")));
+  const call = await begin(rig, thread, [...clicks("next"), { type: "answer_dialog", accept: true }]);
+  await openAsk(rig, thread);
+  // Attaching fails while the extension is attached already.
+  const isAttached = async () =>
+    (await rig.extension.worker())
+      .evaluate(`chrome.tabs.query({ url: "${rig.site.url}/desk" }).then(([{ id: tabId }]) =>
+      chrome.debugger.attach({ tabId }, "1.3").then(() => chrome.debugger.detach({ tabId }).then(() => false), () => true))`);
+  expect(await isAttached()).toBe(true);
+  await rig.setSwitch("Pause", true);
+  expect((await ending(call)).text).toMatch(/^EXTENSION_PAUSED at step 2 of 2/);
+  await expect.poll(isAttached).toBe(false);
+  await rig.setSwitch("Pause", false);
+  await rig.deviceIs("connected");
+});
+
 describe("with short deadlines", () => {
   beforeAll(() => rig.restartServer("[limits]\nask_seconds = 3\nbrowser_step_seconds = 4\n"));
 

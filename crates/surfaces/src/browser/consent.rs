@@ -124,7 +124,7 @@ impl Run<'_> {
         Err(Failure::new(code, message).ending_as(state))
     }
 
-    /// It closes if the browser is unpaired meanwhile.
+    /// It closes if the browser is paused or unpaired meanwhile.
     async fn ask(
         &self,
         question: Question,
@@ -133,7 +133,7 @@ impl Run<'_> {
         let ended = async {
             tokio::select! {
                 outcome = elsewhere => outcome,
-                () = self.tool.devices.links.unpaired(&self.device.id) => AskOutcome::Unavailable,
+                () = self.tool.devices.links.halted(&self.device.id) => AskOutcome::Unavailable,
             }
         };
         let settlement = self.call.ask_in_step(question, ended).await?;

@@ -157,6 +157,7 @@ impl Devices {
     pub async fn revoke(&self, owner: &str, id: &str) -> Result<bool> {
         let was_there = self.store.delete_device(owner, id).await?;
         if was_there {
+            self.links.halt(id);
             self.links.dismiss(id, PairingError::UnknownDevice.into());
             self.announce(owner);
         }
@@ -216,6 +217,9 @@ impl Devices {
         });
         let settings = DeviceSettings { name: device_name(&settings.name), paused: settings.paused, push };
         self.store.put_device_settings(&device.id, &settings).await?;
+        if settings.paused {
+            self.links.halt(&device.id);
+        }
         Ok(settings)
     }
 

@@ -27,7 +27,7 @@ struct Link {
     tasks: HashMap<String, oneshot::Sender<StepOutcome>>,
     grants: HashMap<String, (ToDevice, oneshot::Sender<bool>)>,
     sessions: usize,
-    unpaired: CancellationToken,
+    halts: CancellationToken,
     ending: Option<AbortOnDropHandle<()>>,
 }
 
@@ -112,15 +112,19 @@ impl Links {
     pub fn dismiss(&self, device_id: &str, error: Problem) {
         self.edit(device_id, |link| {
             link.give_up(&[], BrowserCode::NotPaired, "The browser was unpaired during this step.");
-            link.unpaired.cancel();
             link.send(ToDevice::Error { error });
             link.socket = None;
         });
     }
 
-    /// Only for one who holds a session.
-    pub async fn unpaired(&self, device_id: &str) {
-        self.edit(device_id, |link| link.unpaired.clone()).cancelled().await;
+    /// The device has been paused or unpaired.
+    pub fn halt(&self, device_id: &str) {
+        self.edit(device_id, |link| std::mem::take(&mut link.halts)).cancel();
+    }
+
+    /// Returns at the next [`Self::halt`], to one who holds a session.
+    pub async fn halted(&self, device_id: &str) {
+        self.edit(device_id, |link| link.halts.clone()).cancelled().await;
     }
 
     pub fn is_connected(&self, device_id: &str) -> bool {

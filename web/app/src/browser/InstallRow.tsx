@@ -16,6 +16,7 @@ export function InstallRow({ folded }: { folded: boolean }): ReactNode {
         Open <code>chrome://extensions</code> and turn on Developer mode.
       </li>
       <li>Choose “Load unpacked”, and pick the folder.</li>
+      <li>Pin Sidelight from the puzzle-piece menu. While an agent acts, Chrome shows a debugging banner.</li>
     </ol>
   );
   return (

@@ -16,7 +16,7 @@ export function PairingRow(): ReactNode {
   const [pairing, setPairing] = useState<Pairing>();
   const { busy, problem, run } = useAction();
   return (
-    <Row title="Pair a browser" detail="Open the extension’s side panel, paste a one-time code and choose Pair.">
+    <Row title="Pair a browser" detail="Click Sidelight in Chrome’s toolbar, paste a one-time code and choose Pair.">
       <Button size="sm" icon={KeyRound} busy={busy} onClick={() => run(() => api.makePairingCode().then(setPairing))}>
         Make a pairing code
       </Button>

@@ -69,6 +69,9 @@ export default function StepApprovalCard(props: AskProps<Approval> & { step: Ste
           <strong>This step always asks.</strong> {describeRisk(step.risk)}
         </Notice>
       )}
+      {ask.arguments.type === "answer_dialog" && (
+        <p className="step-note">If you deny this, the dialog stays open in its tab until you close it.</p>
+      )}
       <SiteCautions origin={step.origin} />
       <p className="step-note">
         {byHand ? "In your words" : "In the agent’s words"}: <q dir="auto">{step.intent}</q>

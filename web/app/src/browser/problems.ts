@@ -26,7 +26,7 @@ const WORDS: Record<BrowserCode, (problem: Problem) => Explanation> = {
   }),
   EXTENSION_PAUSED: () => ({
     what: "The extension is paused.",
-    next: "Turn off Pause in its side panel, then ask again.",
+    next: "Turn off Pause in its side panel, then ask again. Closing Chrome’s debugging banner turns Pause on.",
   }),
   HOST_PERMISSION_REQUIRED: () => ({
     what: "The site was not granted.",

@@ -1,6 +1,6 @@
 import { PanelLeft, SquarePen } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { startNewThread } from "../thread/threads";
+import { startNewThread, threadIndex } from "../thread/threads";
 import { IconButton } from "../ui/IconButton";
 import { useStore } from "../ui/useStore";
 import { ConnectionStatus } from "./ConnectionStatus";
@@ -19,10 +19,12 @@ interface PageHeaderProps {
 export function PageHeader({ title, titleHidden = false, icon, actions, children }: PageHeaderProps): ReactNode {
   const open = useStore(sidebarOpen);
   const phone = useStore(isPhone);
+  // An agent that uses the browser can take the person to another tab, and then need them here.
+  const isNeeded = useStore(threadIndex.state).threads?.some(({ status }) => status === "waiting");
 
   useEffect(() => {
-    document.title = `${title} · Sidelight`;
-  }, [title]);
+    document.title = `${isNeeded ? "Needs you · " : ""}${title} · Sidelight`;
+  }, [title, isNeeded]);
 
   return (
     <>

@@ -43,15 +43,17 @@ export function attach(run: Run, tabId: number, ms?: number): Promise<boolean> {
   );
 }
 
-async function detach(tabId: number): Promise<void> {
+async function detach(tabId: number, leavesDialog = false): Promise<void> {
+  if (leavesDialog) await noteDialog(tabId, undefined);
   if (!(await dialogIn(tabId))) return chrome.debugger.detach({ tabId }).catch(() => undefined);
   // Only the session that saw a dialog open can answer it.
   lingering.add(tabId);
   dialogEvents.addEventListener(`close:${tabId}`, () => lingering.delete(tabId) && void detach(tabId), { once: true });
 }
 
-export async function detachEverywhere(): Promise<void> {
+/** With `leavesDialogs`, an open dialog is left to the person. */
+export async function detachEverywhere(leavesDialogs = false): Promise<void> {
   // Chrome is asked, because an attachment outlives the worker that made it.
   const attached = (await chrome.debugger.getTargets()).filter((target) => target.attached);
-  await Promise.all(attached.flatMap(({ tabId }) => (tabId === undefined ? [] : detach(tabId))));
+  await Promise.all(attached.flatMap(({ tabId }) => (tabId === undefined ? [] : detach(tabId, leavesDialogs))));
 }

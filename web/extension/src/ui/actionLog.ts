@@ -29,7 +29,7 @@ const STEPS: Record<LoggedAction["step"], string> = {
 const OUTCOMES: Partial<Record<LoggedAction["outcome"], [words: string, tone: string]>> = {
   done: ["Done", "neutral"],
   cancelled: ["Cancelled", "warning"],
-  needsGrant: ["Not granted", "warning"],
+  needsGrant: ["Asked for access", "warning"],
   HOST_PERMISSION_REQUIRED: ["Not granted", "warning"],
   EXTENSION_PAUSED: ["Stopped", "warning"],
   HOST_NOT_ALLOWED: ["Off limits", "danger"],

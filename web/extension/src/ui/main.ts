@@ -55,13 +55,19 @@ let wasPaired: boolean | undefined;
 void watchView((view) => {
   const isPaired = view.link.state !== "unpaired" && view.link.state !== "revoked";
   for (const part of [status, ...parts]) part.update(view);
-  pause.set(view.paused, view.paused ? "Turn this off to let agents in again." : "Stops every agent at once.");
+  pause.set(
+    view.paused,
+    view.paused
+      ? "Turn this off to let agents in again. Closing Chrome’s debugging banner also turns it on."
+      : "Stops every agent at once.",
+  );
   if (isPaired === wasPaired) return;
   const hadFocus = main.contains(document.activeElement);
   pause.node.hidden = !isPaired;
   if (isPaired) showProblem();
   main.replaceChildren(summary, problem, isPaired ? whilePaired : whileUnpaired);
   if (hadFocus) title.focus();
+  else if (isPopup && !isPaired) whileUnpaired.querySelector("textarea")?.focus();
   wasPaired = isPaired;
 });
 void tell({ type: "wake" }).then(showProblem);

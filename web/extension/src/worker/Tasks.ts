@@ -20,7 +20,7 @@ type Stop = keyof typeof STOPS;
 
 export interface TasksOwner {
   runStep(task: BrowserTask, guard: Guard, signal: AbortSignal): Promise<StepOutcome>;
-  endSession(): Promise<void>;
+  endSession(leavesDialogs?: boolean): Promise<void>;
   judge(url: string, task: BrowserTask): Promise<Verdict>;
   /** Records the id for good. False if it was recorded before. */
   claim(id: string): Promise<boolean>;
@@ -83,7 +83,7 @@ export class Tasks {
   stopAll(why: "paused" | "cancelled"): void {
     for (const job of this.#jobs.values()) this.#stop(job, why);
     // At once, and again afterwards, in case a step was attaching the debugger just then.
-    void this.#owner.endSession();
+    void this.#owner.endSession(true);
     this.endSession();
   }
 

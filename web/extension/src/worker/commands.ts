@@ -48,6 +48,7 @@ async function obey(command: Command, starting: Promise<Device>): Promise<void> 
 async function grant(site: string, starting: Promise<Device>): Promise<void> {
   const origin = readSite(site);
   if (!origin) throw new Error("Write one site, such as example.com or http://localhost:3000.");
-  if (!(await chrome.permissions.request(permissionFor(origin)))) throw new Error(`Chrome did not allow ${origin}.`);
+  if (!(await chrome.permissions.request(permissionFor(origin))))
+    throw new Error(`${origin} was not allowed in Chrome’s own dialog.`);
   await (await starting).grants.add(origin);
 }

@@ -166,7 +166,7 @@ async fn calls_made_together_run_in_their_order_and_those_that_stop_finds_waitin
 }
 
 #[tokio::test]
-async fn a_browser_that_leaves_or_is_removed_is_not_taken_for_a_slow_page_or_a_refusal() {
+async fn a_browser_that_leaves_or_is_paused_or_removed_is_not_taken_for_a_slow_page_or_a_refusal() {
     let app = App::new().await.with("[limits]\nbrowser_step_seconds = 2").started().await;
     let chat = app.new_chat().await;
     let target = json!({"origin": SHOP, "url": SHOP, "element": "button", "binding": "b"});
@@ -180,6 +180,13 @@ async fn a_browser_that_leaves_or_is_removed_is_not_taken_for_a_slow_page_or_a_r
         assert!(ended(&app, &chat, events).await.2.starts_with("NOT_PAIRED"));
     }
     let mut device = Device::pair(&app, "Laptop").await;
+    let mut events = begin(&app, &chat, "Look", json!([click("a")])).await;
+    device.find(SHOP, "button", None).await;
+    events.ask().await;
+    device.set(true, Value::Null).await;
+    assert!(ended(&app, &chat, events).await.2.starts_with("EXTENSION_PAUSED"));
+    device.set(false, Value::Null).await;
+
     let events = begin(&app, &chat, "Look", json!([{"type": "open_tab", "url": SHOP}])).await;
     device.task().await;
     device.socket.close().await;
