@@ -68,6 +68,10 @@ impl Agent for Builtin {
         true
     }
 
+    fn reserves(&self) -> bool {
+        true
+    }
+
     async fn suggest_title(&self, first_message: &str) -> Option<String> {
         title::suggest(&self.model, first_message).await
     }

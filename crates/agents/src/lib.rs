@@ -15,6 +15,7 @@ pub use acp::{ACP_KIND, AcpFactory, BRIDGE_COMMAND, BRIDGE_TOKEN, BRIDGE_URL, fi
 pub use discover::{Found, discover};
 pub use registry::{AgentFactory, Registry, RegistryError, SettingError};
 pub use setup::{list_models, try_agent};
+pub use vendor::usual_address;
 
 /// A fixed seed, so that a failure repeats.
 #[cfg(test)]

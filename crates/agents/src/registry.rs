@@ -163,4 +163,8 @@ impl Agents for Registry {
     fn default_id(&self) -> Option<String> {
         self.roster.read().default_id()
     }
+
+    fn ids(&self) -> Vec<String> {
+        self.roster.read().agents.iter().map(|(info, _)| info.id.clone()).collect()
+    }
 }

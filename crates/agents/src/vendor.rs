@@ -11,6 +11,11 @@ pub enum Vendor {
     Compatible,
 }
 
+/// Where an agent of this kind goes if it has no `base_url`.
+pub fn usual_address(kind: &str) -> Option<&'static str> {
+    Vendor::ALL.into_iter().find(|vendor| vendor.kind() == kind)?.default_base_url()
+}
+
 impl Vendor {
     pub const ALL: [Self; 5] = [Self::Anthropic, Self::OpenAi, Self::Gemini, Self::Ollama, Self::Compatible];
 

@@ -32,6 +32,8 @@ pub struct ToolDefinition {
     pub entrypoints: Vec<Entrypoint>,
     /// The host wrote it, and all that it does is ask the person. An approval would ask twice.
     pub asks_itself: bool,
+    /// It takes its price itself, with [`sidelight_threads::Call::charge`], once it knows that it can run.
+    pub charges_itself: bool,
     /// Arguments that a person may change as they approve a call.
     pub editable: Vec<String>,
     pub(crate) origin: Option<String>,
@@ -58,6 +60,7 @@ impl ToolDefinition {
             app_uri: None,
             entrypoints: Vec::new(),
             asks_itself: false,
+            charges_itself: false,
             editable: Vec::new(),
             origin: None,
             original: None,
@@ -93,6 +96,10 @@ impl ToolDefinition {
 
     pub fn asks_itself(self) -> Self {
         Self { asks_itself: true, ..self }
+    }
+
+    pub fn charges_itself(self) -> Self {
+        Self { charges_itself: true, ..self }
     }
 
     /// Reads one entry of `tools/list`. The error completes "It was skipped: …". See also [`Self::check_schema`].

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use futures::{FutureExt, future::OptionFuture};
 use sidelight_protocol::{Basis, CallState, JsonObject, Limits, ToolPart, ToolResult};
 use sidelight_store::Store;
-use sidelight_threads::{Call, CallOutcome, Resolved, Result, Scope, ToolSpec, Tools, clip};
+use sidelight_threads::{Call, CallOutcome, Resolved, Result, Scope, ThreadError, ToolSpec, Tools, clip};
 
 use crate::{
     AppHost, BUILT_IN_SOURCE, Need, NoResult, Policy, SourceSet,
@@ -162,15 +162,27 @@ impl Tools for Gateway {
         }
         // Each changed value was checked alone. A rule may span several.
         let unfit = (verdict.basis == Basis::Asked).then(|| tool.validate(call.arguments()).err()).flatten();
-        let will_run = verdict.refusal.is_none() && unfit.is_none();
-        call.decide(&tool.real_name, verdict.basis, verdict.decided_by, will_run).await?;
+        let is_allowed = verdict.refusal.is_none() && unfit.is_none();
+        let paid =
+            if is_allowed && !tool.definition.charges_itself { call.charge(&tool.real_name).await } else { Ok(None) };
+        call.decide(&tool.real_name, verdict.basis, verdict.decided_by, is_allowed && paid.is_ok()).await?;
+        let hold = match paid {
+            Err(ThreadError::OutOfCredits(why)) => return refuse(CallState::Cancelled, &format!("Not run. {why}")),
+            paid => paid?,
+        };
         if let Some(why) = unfit {
             return refuse(CallState::Failed, &format!("Not run: the user's changes do not fit. {why}"));
         }
         if let Some((state, words)) = verdict.refusal {
             return refuse(state, words);
         }
+        if let Some(hold) = &hold {
+            hold.confirm().await?;
+        }
         let (shown, outcome) = tokio::join!(self.show_app(&tool, call, false), self.run(&tool, call));
+        if let Some(hold) = hold.filter(|_| outcome.state == CallState::Cancelled) {
+            hold.refund().await;
+        }
         shown?;
         if outcome.state != CallState::Cancelled {
             self.show_app(&tool, call, true).await?;

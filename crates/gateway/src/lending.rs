@@ -19,8 +19,8 @@ pub struct Lender {
     url: OnceLock<String>,
     /// By the hash of the token. These tokens are never stored, and end with their agent's process.
     agents: Mutex<HashMap<String, Borrower>>,
-    /// By the id of an outside client's token.
-    clients: Mutex<HashMap<String, Arc<Loans>>>,
+    /// By the owner, and the id of an outside client's token.
+    clients: Mutex<HashMap<String, HashMap<String, Arc<Loans>>>>,
 }
 
 #[derive(Clone)]
@@ -59,14 +59,22 @@ impl Lender {
     }
 
     pub fn client(&self, token_id: &str, guest: Guest) -> Borrower {
-        Borrower { guest, loans: self.clients.lock().entry(token_id.to_owned()).or_default().clone() }
+        Borrower { loans: self.loans_of(&guest.scope().owner, token_id), guest }
+    }
+
+    /// For a person whose threads have closed.
+    pub fn dismiss(&self, owner: &str) {
+        let _clients = self.clients.lock().remove(owner);
+    }
+
+    fn loans_of(&self, owner: &str, token_id: &str) -> Arc<Loans> {
+        self.clients.lock().entry(owner.to_owned()).or_default().entry(token_id.to_owned()).or_default().clone()
     }
 
     /// Stops the calls that it has open, so that none runs after its token has gone.
-    pub async fn forget_client(&self, token_id: &str) {
+    pub async fn forget_client(&self, owner: &str, token_id: &str) {
         // The entry stays, to refuse a request that has shown the token already.
-        let loans = self.clients.lock().entry(token_id.to_owned()).or_default().clone();
-        for guest in loans.revoke() {
+        for guest in self.loans_of(owner, token_id).revoke() {
             guest.stop().await;
         }
     }

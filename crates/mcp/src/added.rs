@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::{Deserialize, Serialize};
+use sidelight_outbound::Reach;
 use sidelight_protocol::NewConnection;
 use sidelight_threads::clip;
 use url::Url;
@@ -27,7 +28,7 @@ pub(crate) struct Added {
 
 impl Added {
     /// The error is a sentence for the person.
-    pub fn check(new: NewConnection) -> Result<Self, String> {
+    pub fn check(new: NewConnection, reach: Reach) -> Result<Self, String> {
         let name = new.name.trim();
         if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
             return Err(format!("Give the server a name of 1 to {LONGEST_NAME} characters, on one line."));
@@ -39,7 +40,7 @@ impl Added {
         if !url.username().is_empty() || url.password().is_some() {
             return Err("The address cannot hold a user name or a password. Use an Authorization header.".into());
         }
-        sidelight_outbound::check(sidelight_outbound::Reach::OwnNetworks, &url).map_err(|error| format!("{error}."))?;
+        sidelight_outbound::check(reach, &url).map_err(|error| format!("{error}."))?;
         let headers = new.headers.unwrap_or_default();
         if headers.len() > MOST_HEADERS {
             return Err(format!("A server can have at most {MOST_HEADERS} headers."));

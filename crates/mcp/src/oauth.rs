@@ -19,7 +19,7 @@ use rmcp::transport::auth::{
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sidelight_outbound::Reach;
-use sidelight_store::{StoreError, now};
+use sidelight_store::{StoreError, now, patiently};
 use tokio::sync::{Mutex, OnceCell, watch};
 use url::Url;
 
@@ -94,7 +94,7 @@ impl OAuth {
                 owner: owner.to_owned(),
                 id: server.id.clone(),
                 url: url.clone(),
-                reach: server.reach(),
+                reach: server.reach(owner, host),
                 spec: oauth.clone(),
                 host: host.clone(),
                 grant: OnceCell::new(),
@@ -118,6 +118,10 @@ impl OAuth {
             let mut grant = oauth.grant().await?.lock().await;
             let is_stale = |grant: &Grant| grant.header().is_some_and(|own| grant.is_due() || Some(own) == refused);
             if let Some(stale) = grant.clone().filter(is_stale) {
+                // Only the person's home refreshes. One that stalled and was replaced may hold a token that is spent.
+                if !patiently(|| oauth.host.store.is_home(&oauth.owner)).await.map_err(store_failed)? {
+                    return Err(store_failed(StoreError::NotHome));
+                }
                 let renewed = oauth.refresh(stale).await?;
                 oauth.keep(&mut grant, renewed).await?;
             }
@@ -217,7 +221,9 @@ impl OAuth {
         let text = json!(grant).to_string();
         self.is_signed_in.store(grant.header().is_some(), Relaxed);
         *place = Some(grant);
-        self.host.store.put_secret(&self.host.key, &self.owner, GRANT_KIND, &self.id, &text).await.map_err(store_failed)
+        patiently(|| self.host.store.put_secret(&self.host.key, &self.owner, GRANT_KIND, &self.id, &text))
+            .await
+            .map_err(store_failed)
     }
 }
 

@@ -5,9 +5,10 @@ use std::{collections::HashMap, sync::Arc};
 use async_trait::async_trait;
 use futures::future::join_all;
 use sidelight_gateway::{BUILT_IN_SOURCE, Need, SourceChanges, SourceSet, ToolSource};
+use sidelight_outbound::Reach;
 use sidelight_protocol::{ConnectionList, Limits, McpConnection, NewConnection, SkippedEntry, SourceChange};
-use sidelight_store::{SealingKey, Store, StoreError};
-use sidelight_threads::Scope;
+use sidelight_store::{OWNER, SealingKey, Store, StoreError};
+use sidelight_threads::{Resource, Rules, Scope};
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
 
 use crate::{
@@ -29,11 +30,19 @@ pub struct Host {
     /// Programs get only the harmless part of it.
     pub environment: HashMap<String, String>,
     pub limits: Limits,
+    pub rules: Arc<dyn Rules>,
     pub changes: SourceChanges,
     /// Where a browser returns from a sign-in.
     pub callback_url: String,
     /// The ids of other sources.
     pub taken_ids: Vec<String>,
+}
+
+impl Host {
+    /// How far the addresses that a person gives may lead.
+    pub(crate) fn reach_of(&self, person: &str) -> Reach {
+        if self.rules.permits(person, Resource::PrivateNetworks) { Reach::OwnNetworks } else { Reach::Public }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +54,8 @@ pub enum PoolError {
     Invalid(String),
     #[error("{0}")]
     SignIn(String),
+    #[error("This sign-in is finished, has expired, or was begun by someone else. Begin it again.")]
+    NoSuchSignIn,
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -99,14 +110,16 @@ impl Pool {
 
     pub async fn list(&self, owner: &str) -> Result<ConnectionList> {
         let person = self.person(owner).await?;
+        // They name the operator's files.
+        let skipped = if owner == OWNER { &self.config.skipped[..] } else { &[] };
         Ok(ConnectionList {
             connections: person.connections.iter().map(|connection| connection.report()).collect(),
-            skipped: [&self.config.skipped[..], &person.skipped].concat(),
+            skipped: [skipped, &person.skipped].concat(),
         })
     }
 
     pub async fn add(&self, owner: &str, new: NewConnection) -> Result<McpConnection> {
-        let added = Added::check(new).map_err(PoolError::Invalid)?;
+        let added = Added::check(new, self.host.reach_of(owner)).map_err(PoolError::Invalid)?;
         let mut person = self.person(owner).await?;
         if person.connections.iter().filter(|connection| connection.spec.file.is_none()).count() >= MOST_ADDED {
             return Err(PoolError::Invalid(format!("A person can add at most {MOST_ADDED} servers.")));
@@ -122,7 +135,7 @@ impl Pool {
 
     pub async fn remove(&self, owner: &str, id: &str) -> Result<()> {
         let connection = self.find(owner, id).await?;
-        if let Some(file) = &connection.spec.file {
+        if let Some(file) = connection.report().file {
             return Err(PoolError::Invalid(format!("This server comes from {file}. Remove it there.")));
         }
         self.unstore(owner, id).await?;
@@ -147,20 +160,19 @@ impl Pool {
         oauth_of(&connection)?.begin().await.map_err(|failure| sign_in_error(&connection, &failure))
     }
 
-    /// Returns the server's name. `returned.state` is the proof of who began this sign-in.
-    pub async fn finish_sign_in(&self, returned: SignInReturn) -> Result<String> {
-        let found = self.all().await.into_iter().find_map(|connection| {
+    /// Returns the server's name.
+    pub async fn finish_sign_in(&self, owner: &str, returned: SignInReturn) -> Result<String> {
+        let found = self.connections(owner).await.into_iter().find_map(|connection| {
             let attempt = connection.oauth.as_ref()?.take_attempt(&returned.state)?;
             Some((connection, attempt))
         });
-        let lapsed = || PoolError::SignIn("This sign-in is finished or has expired. Begin it again.".into());
-        let (connection, attempt) = found.ok_or_else(lapsed)?;
+        let (connection, attempt) = found.ok_or(PoolError::NoSuchSignIn)?;
         // A code can be used once, so closing the page must not cut this short.
         let finishing = tokio::spawn(async move {
             let finished = oauth_of(&connection)?.finish(attempt, returned, || connection.signed_in()).await;
             finished.map(|()| connection.spec.name.clone()).map_err(|failure| sign_in_error(&connection, &failure))
         });
-        finishing.await.map_err(|_| lapsed())?
+        finishing.await.map_err(|_| PoolError::NoSuchSignIn)?
     }
 
     pub async fn sign_out(&self, owner: &str, id: &str) -> Result<McpConnection> {
@@ -168,6 +180,12 @@ impl Pool {
         oauth_of(&connection)?.forget().await?;
         connection.signed_out();
         Ok(connection.report())
+    }
+
+    /// Stops a person's servers. Their next need starts them anew, from the store.
+    pub async fn dismiss(&self, owner: &str) {
+        let person = self.people.lock().await.as_mut().and_then(|people| people.remove(owner));
+        join_all(person.iter().flat_map(|person| &person.connections).map(|connection| connection.stop())).await;
     }
 
     /// Returns once every program has ended.
@@ -186,10 +204,12 @@ impl Pool {
     }
 
     async fn load(&self, owner: &str) -> Result<Person> {
-        let stored = self.host.store.secrets(&self.host.key, owner, ADDED_KIND).await?;
+        let permits = |what: Resource| self.host.rules.permits(owner, what);
+        let mut stored = self.host.store.secrets(&self.host.key, owner, ADDED_KIND).await?;
+        stored.retain(|_| permits(Resource::OwnServers));
+        let configured = self.config.servers.iter().filter(|spec| permits(Resource::Server(&spec.id)));
         let start = |spec| Connection::start(owner, spec, self.host.clone());
-        let mut person =
-            Person { connections: self.config.servers.iter().cloned().map(start).collect(), skipped: vec![] };
+        let mut person = Person { connections: configured.cloned().map(start).collect(), skipped: vec![] };
         let stored_ids: Vec<String> = stored.iter().map(|(id, _)| id.clone()).collect();
         for (mut id, text) in stored {
             let Some(added) = text.ok().and_then(|text| serde_json::from_str::<Added>(&text).ok()) else {
@@ -224,17 +244,13 @@ impl Pool {
     fn is_taken(&self, person: &Person, id: &str) -> bool {
         let others =
             self.host.taken_ids.iter().chain(&self.config.named_ids).map(String::as_str).chain([BUILT_IN_SOURCE]);
+        let others = others.chain(self.config.servers.iter().map(|spec| spec.id.as_str()));
         let mut ids = person.connections.iter().map(|connection| connection.spec.id.as_str()).chain(others);
         ids.any(|taken| taken.eq_ignore_ascii_case(id))
     }
 
     async fn connections(&self, owner: &str) -> Vec<Arc<Connection>> {
         self.person(owner).await.map(|person| person.connections.clone()).unwrap_or_default()
-    }
-
-    async fn all(&self) -> Vec<Arc<Connection>> {
-        let people = self.people.lock().await;
-        people.iter().flat_map(HashMap::values).flat_map(|person| person.connections.clone()).collect()
     }
 
     async fn find(&self, owner: &str, id: &str) -> Result<Arc<Connection>> {

@@ -9,6 +9,8 @@ use sidelight_outbound::Reach;
 use sidelight_protocol::SkippedEntry;
 use url::Url;
 
+use crate::Host;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct McpConfig {
     /// Their ids are distinct.
@@ -32,8 +34,8 @@ pub struct ServerSpec {
 }
 
 impl ServerSpec {
-    pub fn reach(&self) -> Reach {
-        if self.file.is_some() { Reach::Anywhere } else { Reach::OwnNetworks }
+    pub(crate) fn reach(&self, owner: &str, host: &Host) -> Reach {
+        if self.file.is_some() { Reach::Anywhere } else { host.reach_of(owner) }
     }
 }
 

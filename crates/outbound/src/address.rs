@@ -10,7 +10,7 @@ pub enum Reach {
     Anywhere,
     /// Typed by the owner: the internet, private networks and loopback.
     OwnNetworks,
-    /// Named by a server on the internet: only the internet.
+    /// Named by a server on the internet, or by another person: only the internet.
     Public,
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
-use reqwest::Client;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::redirect::{Action, Attempt, Policy};
+use reqwest::{Certificate, Client};
 use tokio::sync::Mutex;
 
 use crate::{Error, Reach};
@@ -24,6 +24,17 @@ pub struct Profile {
     /// Without it no root certificates are read, which is most of the cost of a client.
     pub uses_tls: bool,
     pub is_proxied: bool,
+}
+
+static OWN_AUTHORITIES: OnceLock<Vec<Certificate>> = OnceLock::new();
+
+/// Trusts these certificate authorities beside the system's. It counts once, and only before the first request.
+pub fn trust(pem: &[u8]) -> Result<(), &'static str> {
+    let certificates = Certificate::from_pem_bundle(pem).ok().filter(|all| !all.is_empty());
+    let certificates =
+        certificates.ok_or("it has no certificate in PEM form, between BEGIN CERTIFICATE and END CERTIFICATE")?;
+    OWN_AUTHORITIES.get_or_init(|| certificates);
+    Ok(())
 }
 
 pub async fn shared(profile: Profile) -> Result<Client, Error> {
@@ -45,6 +56,8 @@ fn build(profile: Profile) -> reqwest::Result<Client> {
         .redirect(Policy::custom(follow_within_origin));
     if !profile.uses_tls {
         builder = builder.tls_certs_only([]).pool_idle_timeout(PLAIN_IDLE_TIMEOUT);
+    } else if let Some(own) = OWN_AUTHORITIES.get() {
+        builder = builder.tls_certs_merge(own.clone());
     }
     // With a proxy, the only name that is resolved here is the proxy's, which the operator gave.
     if !profile.is_proxied {

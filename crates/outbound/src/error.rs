@@ -9,7 +9,7 @@ use crate::Reach;
 pub enum Error {
     #[error("{0} is a link-local, metadata, unspecified or multicast address, which is not allowed here")]
     OffLimits(IpAddr),
-    #[error("{0} is a private address, which a server on the internet may not name")]
+    #[error("{0} is a private address, and only addresses on the internet are allowed here")]
     NotPublic(IpAddr),
     #[error("it redirects to another origin, {0}")]
     Redirected(String),

@@ -17,6 +17,7 @@ use url::{Host, Url};
 
 pub use address::Reach;
 use client::Profile;
+pub use client::trust;
 pub use error::Error;
 pub use push::{PushError, Pusher, Subscription};
 

@@ -19,8 +19,6 @@ use crate::Reach;
 
 const RECORD_BYTES: u32 = 4096;
 const SIGNATURE_LIFETIME: Duration = Duration::from_secs(60 * 60);
-/// A firm may run a push service of its own.
-const REACH: Reach = Reach::OwnNetworks;
 
 /// The text completes "The push failed: …".
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -113,7 +111,13 @@ impl Pusher {
     }
 
     /// The service drops the message if it cannot deliver it within `lifetime`. The caller sets the deadline.
-    pub async fn push(&self, to: &Subscription, message: &[u8], lifetime: Duration) -> Result<(), PushError> {
+    pub async fn push(
+        &self,
+        to: &Subscription,
+        reach: Reach,
+        message: &[u8],
+        lifetime: Duration,
+    ) -> Result<(), PushError> {
         let mut salt = [0; 16];
         fill(&mut salt)?;
         let mut request = Request::new(Method::POST, to.endpoint.clone());
@@ -127,7 +131,7 @@ impl Pusher {
         ] {
             request.headers_mut().insert(name, HeaderValue::from_str(value).map_err(|_| PushError::Invalid)?);
         }
-        match crate::send(REACH, request).await?.status() {
+        match crate::send(reach, request).await?.status() {
             status if status.is_success() => Ok(()),
             StatusCode::NOT_FOUND | StatusCode::GONE => Err(PushError::Gone),
             status => Err(PushError::Refused(status)),

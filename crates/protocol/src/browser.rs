@@ -225,6 +225,7 @@ pub enum BrowserCode {
     TargetChanged,
     ExecutionError,
     ExecutionTimeout,
+    OutOfCredits,
 }
 
 wire_enum! {

@@ -28,6 +28,11 @@ wire! {
         pub ask_seconds: u64,
         pub stall_seconds: u64,
         pub frame_messages_per_second: usize,
+        pub requests_per_minute: u32,
+        pub messages_per_minute: u32,
+        pub away_seconds: u64,
+        pub lease_seconds: u64,
+        pub drain_seconds: u64,
     }
 }
 
@@ -57,6 +62,11 @@ impl Default for Limits {
             ask_seconds: 30 * 60,
             stall_seconds: 300,
             frame_messages_per_second: 200,
+            requests_per_minute: 1200,
+            messages_per_minute: 60,
+            away_seconds: 15 * 60,
+            lease_seconds: 10,
+            drain_seconds: 20,
         }
     }
 }

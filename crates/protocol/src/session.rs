@@ -1,12 +1,16 @@
-use crate::Limits;
+use crate::{Abilities, Limits, Profile};
 
 wire! {
     /// What a client needs before it draws anything.
     pub struct Session {
         pub version: String,
+        pub person: Profile,
+        pub abilities: Abilities,
+        /// Whether use is priced. If so, `/api/credits` and a thread's `cost` answer.
+        pub credits: bool,
         pub settings: Settings,
         pub limits: Limits,
-        /// The configuration file that the server reads, or would read if it existed.
+        /// The configuration file that the server reads, or would read if it existed. Only admins are told.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub config_file: Option<String>,
         /// If this answers with the text `sidelight`, frames can have origins of their own.

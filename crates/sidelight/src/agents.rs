@@ -8,6 +8,7 @@ use sidelight_agents::{Found, Registry, find_coding_agents};
 use sidelight_protocol::{AgentInfo, AgentOrigin, JsonObject};
 use sidelight_store::{SealingKey, Store, new_id};
 use sidelight_threads::{Agents, OWNER};
+use tokio::sync::Mutex;
 
 use crate::{
     Environment,
@@ -27,6 +28,7 @@ pub(crate) struct AgentBook {
     pub registry: Arc<Registry>,
     store: Store,
     key: SealingKey,
+    changing: Mutex<()>,
 }
 
 impl AgentBook {
@@ -47,15 +49,7 @@ impl AgentBook {
         if finding.is_on && registry.list().agents.is_empty() {
             sidelight_agents::discover(environment).await.into_iter().for_each(add_found);
         }
-        for (id, text) in store.secrets(&key, OWNER, SECRET_KIND).await? {
-            let add = || -> anyhow::Result<AgentInfo> {
-                let Added { kind, settings } = serde_json::from_str(&text?)?;
-                Ok(registry.add(&id, &kind, &settings, AgentOrigin::Added)?)
-            };
-            if let Err(error) = add() {
-                tracing::warn!(%error, agent = id, "skipping an agent from the set-up page; add it again");
-            }
-        }
+        add_stored(&registry, store.secrets(&key, OWNER, SECRET_KIND).await?, true);
         // Last, so that one which can run commands is the default only where there is no other.
         for mut found in find_coding_agents(environment, &finding.taken) {
             if finding.is_on && registry.get(&found.id).is_none() {
@@ -73,21 +67,47 @@ impl AgentBook {
                 id => bail!("default_agent is \"{default}\", but there is no such agent; the nearest is \"{id}\""),
             }
         }
-        Ok(Self { registry: Arc::new(registry), store, key })
+        Ok(Self { registry: Arc::new(registry), store, key, changing: Mutex::default() })
     }
 
     /// The id is never used again, so that no old thread finds itself at another vendor.
     pub async fn add(&self, kind: String, settings: JsonObject) -> anyhow::Result<AgentInfo> {
         let mut id = new_id(&kind);
         id.truncate(kind.len() + 1 + RANDOM_ID_CHARS);
-        let added = Added { kind, settings };
+        let (added, _changing) = (Added { kind, settings }, self.changing.lock().await);
         self.store.put_secret(&self.key, OWNER, SECRET_KIND, &id, &serde_json::to_string(&added)?).await?;
         self.registry.add(&id, &added.kind, &added.settings, AgentOrigin::Added).map_err(|error| anyhow!(error))
     }
 
     pub async fn remove(&self, id: &str) -> sidelight_store::Result<()> {
+        let _changing = self.changing.lock().await;
         self.store.delete_secret(OWNER, SECRET_KIND, id).await?;
         self.registry.remove(id);
         Ok(())
+    }
+
+    /// Catches up with what other instances have added and removed. Returns whether there was anything.
+    pub async fn reload(&self) -> sidelight_store::Result<bool> {
+        let _changing = self.changing.lock().await;
+        let (before, mut stored) =
+            (self.registry.list().agents, self.store.secrets(&self.key, OWNER, SECRET_KIND).await?);
+        let is_gone =
+            |agent: &&AgentInfo| agent.origin == AgentOrigin::Added && stored.iter().all(|(id, _)| *id != agent.id);
+        before.iter().filter(is_gone).for_each(|agent| drop(self.registry.remove(&agent.id)));
+        stored.retain(|(id, _)| self.registry.get(id).is_none());
+        add_stored(&self.registry, stored, false);
+        Ok(self.registry.list().agents != before)
+    }
+}
+
+fn add_stored(registry: &Registry, stored: Vec<(String, sidelight_store::Result<String>)>, warns: bool) {
+    for (id, text) in stored {
+        let add = || -> anyhow::Result<AgentInfo> {
+            let Added { kind, settings } = serde_json::from_str(&text?)?;
+            Ok(registry.add(&id, &kind, &settings, AgentOrigin::Added)?)
+        };
+        if let (Err(error), true) = (add(), warns) {
+            tracing::warn!(%error, agent = id, "skipping an agent from the set-up page; add it again");
+        }
     }
 }

@@ -1,14 +1,14 @@
-//! Who a credential belongs to, and the signing of frame URLs.
+//! Who a credential belongs to, and the signing of values that come back from a browser.
 
 use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use hmac::{Hmac, KeyInit, Mac};
 use rand::RngExt;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::Sha256;
-use sidelight_store::{Result, Store, hash, now};
-use sidelight_threads::OWNER;
+use sidelight_protocol::{ApiToken, AuditAction, PersonRole, Profile, TokenScope};
+use sidelight_store::{Audited, OWNER, Result, Store, hash, now};
 use subtle::ConstantTimeEq;
 
 pub(crate) const SESSION_LIFETIME: Duration = Duration::from_secs(90 * 24 * 60 * 60);
@@ -17,44 +17,123 @@ pub(crate) fn random_token() -> String {
     hex::encode(rand::rng().random::<[u8; 32]>())
 }
 
+/// Marks a session that is not the owner's.
+const OTHERS_SESSION: &str = "p";
+pub(crate) const API_TOKEN_PREFIX: &str = "sla_";
+
+/// Someone who has shown a credential.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Person {
+    pub id: String,
+    pub profile: Profile,
+    pub credential: Credential,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Credential {
+    OwnerToken,
+    /// The cookie's value.
+    Session(String),
+    ApiToken {
+        secret: String,
+        name: String,
+        scopes: Vec<TokenScope>,
+    },
+}
+
+impl Person {
+    fn new(profile: Profile, credential: Credential) -> Self {
+        Self { id: profile.id.clone(), profile, credential }
+    }
+
+    pub fn has_scope(&self, scope: TokenScope) -> bool {
+        !matches!(&self.credential, Credential::ApiToken { scopes, .. } if !scopes.contains(&scope))
+    }
+
+    /// No API token is an admin, whoever made it.
+    pub fn is_admin(&self) -> bool {
+        self.profile.role == PersonRole::Admin && !matches!(self.credential, Credential::ApiToken { .. })
+    }
+
+    /// As the audit log has it.
+    pub fn surface(&self) -> String {
+        match &self.credential {
+            Credential::OwnerToken => "owner token".into(),
+            Credential::Session(_) => "browser".into(),
+            Credential::ApiToken { name, .. } => format!("token:{name}"),
+        }
+    }
+
+    pub fn did(&self, action: AuditAction, subject: &str) -> Audited {
+        Audited::new(&self.id, action, subject, &self.surface())
+    }
+}
+
+pub(crate) fn is_same_secret(given: &str, known: &str) -> bool {
+    hash(given).as_bytes().ct_eq(hash(known).as_bytes()).into()
+}
+
 pub(crate) struct Auth {
     store: Store,
+    /// As it was at the start.
+    owner: Profile,
     owner_token: String,
     /// For `sidelight run` on this machine.
     local_token: String,
 }
 
 impl Auth {
-    pub fn new(store: Store, owner_token: String, local_token: String) -> Self {
-        Self { store, owner_token, local_token }
+    pub fn new(store: Store, owner: Profile, owner_token: String, local_token: String) -> Self {
+        Self { store, owner, owner_token, local_token }
     }
 
-    pub fn person_with_token(&self, token: &str) -> Option<&'static str> {
-        let given = hash(token.trim());
-        let is = |known: &String| bool::from(hash(known).as_bytes().ct_eq(given.as_bytes()));
-        [&self.owner_token, &self.local_token].into_iter().any(is).then_some(OWNER)
+    pub fn is_owner_token(&self, token: &str) -> bool {
+        [&self.owner_token, &self.local_token].into_iter().any(|known| is_same_secret(token.trim(), known))
+    }
+
+    pub async fn person_with_token(&self, token: &str) -> Result<Option<Person>> {
+        if self.is_owner_token(token) {
+            return Ok(Some(Person::new(self.owner.clone(), Credential::OwnerToken)));
+        }
+        let Some(secret) = Some(token.trim()).filter(|token| token.starts_with(API_TOKEN_PREFIX)) else {
+            return Ok(None);
+        };
+        Ok(self.store.person_with_api_token(secret).await?.map(|(profile, ApiToken { name, scopes, .. })| {
+            Person::new(profile, Credential::ApiToken { secret: secret.to_owned(), name, scopes })
+        }))
     }
 
     /// Returns the cookie's value.
-    pub async fn start_session(&self, person: &str) -> Result<String> {
-        let session = random_token();
-        self.store
-            .put_session(&self.stored_name(&session), person, now() + SESSION_LIFETIME.as_millis() as i64)
-            .await?;
-        Ok(session)
+    pub async fn start_session(&self, person: &str, lifetime: Duration) -> Result<String> {
+        let session = format!("{}{}", if person == OWNER { "" } else { OTHERS_SESSION }, random_token());
+        self.store.put_session(&self.stored_name(&session), person, now() + lifetime.as_millis() as i64).await?;
+        self.store.note_sign_in(person).await.map(|()| session)
     }
 
-    pub async fn person_with_session(&self, session: &str) -> Result<Option<String>> {
-        self.store.session_owner(&self.stored_name(session)).await
+    pub async fn person_with_session(&self, session: &str) -> Result<Option<Person>> {
+        let profile = self.store.person_with_session(&self.stored_name(session)).await?;
+        Ok(profile.map(|profile| Person::new(profile, Credential::Session(session.to_owned()))))
     }
 
     pub async fn end_session(&self, session: &str) -> Result<()> {
         self.store.delete_session(&self.stored_name(session)).await
     }
 
-    /// A new token thereby signs every browser out.
+    /// For connections that outlive their request. A store that is away signs nobody out.
+    pub async fn is_signed_in(&self, person: &Person) -> bool {
+        let look = async {
+            match &person.credential {
+                Credential::OwnerToken => Ok(Some(person.clone())),
+                Credential::Session(session) => self.person_with_session(session).await,
+                Credential::ApiToken { secret, .. } => self.person_with_token(secret).await,
+            }
+        };
+        !matches!(look.await, Ok(None))
+    }
+
+    /// A new token thereby signs the owner's browsers out.
     fn stored_name(&self, session: &str) -> String {
-        hash(format!("{session}\0{}", self.owner_token))
+        hash(format!("{session}\0{}", if session.starts_with(OTHERS_SESSION) { "" } else { &self.owner_token }))
     }
 }
 

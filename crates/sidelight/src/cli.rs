@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::Context;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use directories::ProjectDirs;
 use sidelight_agents::{AcpFactory, BRIDGE_COMMAND};
 use sidelight_protocol::Limits;
@@ -17,8 +17,8 @@ use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
 use crate::{
-    Environment, Extensions, Server, ServerOptions, app_commands, bridge, config::Config, data_dir::DataDir, extension,
-    http, mcp_list, run,
+    Environment, Extensions, Server, ServerOptions, app_commands, backup, bridge, config::Config, data_dir::DataDir,
+    doctor, extension, http, mcp_list, run,
 };
 
 const CONFIG_FILE: &str = "sidelight.toml";
@@ -56,6 +56,40 @@ enum Command {
         #[arg(long, value_name = "DIR", default_value = "sidelight-extension")]
         out: PathBuf,
     },
+    /// Check the configuration, the store and all that they name, without changing anything
+    Doctor {
+        #[command(flatten)]
+        places: Places,
+        /// The address and port that the server will listen on
+        #[arg(long, value_name = "ADDR", env = "SIDELIGHT_LISTEN", default_value = USUAL_ADDRESS, value_parser = socket_address)]
+        listen: SocketAddr,
+    },
+    /// Write the whole store into one file, also while servers use it
+    Backup {
+        /// A new file, such as sidelight-backup.gz
+        #[arg(value_name = "FILE")]
+        out: PathBuf,
+        /// Leave out the secret key and the owner's token
+        #[arg(long)]
+        without_keys: bool,
+        #[command(flatten)]
+        places: Places,
+    },
+    /// Fill an empty store, of either kind, from a backup
+    Restore {
+        #[arg(value_name = "FILE")]
+        backup: PathBuf,
+        #[command(flatten)]
+        places: Places,
+    },
+    /// Copy the store of a stopped server into an empty database, as from SQLite to PostgreSQL
+    Move {
+        /// The new database, as a postgres:// URL
+        #[arg(long, value_name = "URL")]
+        to: String,
+        #[command(flatten)]
+        places: Places,
+    },
     /// Started by a coding agent that takes MCP servers only on standard input and output
     #[command(name = BRIDGE_COMMAND, hide = true)]
     Bridge,
@@ -92,11 +126,21 @@ struct Serve {
     #[command(flatten)]
     places: Places,
     /// The address and port to listen on
-    #[arg(long, value_name = "ADDR", default_value = USUAL_ADDRESS, value_parser = socket_address)]
+    #[arg(long, value_name = "ADDR", env = "SIDELIGHT_LISTEN", default_value = USUAL_ADDRESS, value_parser = socket_address)]
     listen: SocketAddr,
     /// Do not open a browser
     #[arg(long)]
     no_open: bool,
+    /// How the log is written to standard error
+    #[arg(long, value_name = "FORMAT", env = "SIDELIGHT_LOG_FORMAT", default_value = "text")]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum LogFormat {
+    Text,
+    /// One object on each line
+    Json,
 }
 
 #[derive(Args)]
@@ -122,9 +166,16 @@ struct Places {
 pub fn main(extensions: Extensions) -> ExitCode {
     let cli = Cli::parse();
     let filter = EnvFilter::try_from_env("SIDELIGHT_LOG").unwrap_or_else(|_| EnvFilter::new("error,sidelight=info"));
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).with_ansi(stderr().is_terminal()).init();
+    let command = cli.command.unwrap_or(Command::Serve(cli.serve));
+    let logs_json = matches!(&command, Command::Serve(serve) if serve.log_format == LogFormat::Json);
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
+    if logs_json {
+        log.json().flatten_event(true).init()
+    } else {
+        log.with_ansi(stderr().is_terminal()).init()
+    }
     let command = async {
-        match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        match command {
             Command::Serve(arguments) => serve(arguments, extensions).await,
             Command::Run { request, places } => {
                 run::run(request, places.into_options(SocketAddr::from(([127, 0, 0, 1], 0)))?, extensions).await
@@ -146,6 +197,14 @@ pub fn main(extensions: Extensions) -> ExitCode {
                 app_commands::check(&id, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions).await
             }
             Command::Extension { out } => extension::write(&out),
+            Command::Doctor { places, listen } => doctor::run(&places.into_options(listen)?, &extensions).await,
+            Command::Backup { out, without_keys, places } => {
+                backup::back_up(&out, !without_keys, &places.into_options(USUAL_ADDRESS.parse()?)?).await
+            }
+            Command::Restore { backup, places } => {
+                backup::restore(&backup, &places.into_options(USUAL_ADDRESS.parse()?)?).await
+            }
+            Command::Move { to, places } => backup::move_to(&to, &places.into_options(USUAL_ADDRESS.parse()?)?).await,
             Command::Bridge => bridge::run(&environment()).await,
         }
     };
@@ -156,7 +215,11 @@ pub fn main(extensions: Extensions) -> ExitCode {
         result
     });
     result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        if logs_json {
+            tracing::error!("{error:#}")
+        } else {
+            eprintln!("error: {error:#}")
+        }
         ExitCode::FAILURE
     })
 }
@@ -167,22 +230,29 @@ async fn serve(arguments: Serve, extensions: Extensions) -> anyhow::Result<ExitC
     let stop = stop_signal()?;
     let server = Server::start(options, extensions).await?;
     let at_terminal = stdout().is_terminal();
-    println!("Listening on http://{}", server.address());
     // Output that is not a terminal is usually a log, and whoever set the token has it already.
-    if token_is_given && !at_terminal {
-        println!("Sign in: {}login?token=<SIDELIGHT_TOKEN>", server.home_url());
+    let link = match token_is_given && !at_terminal {
+        true => format!("{}login?token=<SIDELIGHT_TOKEN>", server.home_url()),
+        false => server.sign_in_url(),
+    };
+    if arguments.log_format == LogFormat::Json {
+        // A log that is collected is read by many, and so gets no token.
+        tracing::info!(address = %server.address(), home = server.home_url(), "listening");
     } else {
-        println!("Sign in: {}", server.sign_in_url());
+        println!("Listening on http://{}\nSign in: {link}", server.address());
     }
     if at_terminal && !arguments.no_open && open::that_detached(server.sign_in_url()).is_err() {
         println!("Open that link in a browser.");
     }
-    let result = tokio::select! {
-        () = stop => Ok(ExitCode::SUCCESS),
-        () = server.displaced() => Err(anyhow::anyhow!("another Sidelight server has taken this database")),
-    };
+    if stop.await == Signal::Terminate {
+        let again = stop_signal()?;
+        tokio::select! {
+            () = server.drain() => {}
+            _ = again => {}
+        }
+    }
     server.stop().await;
-    result
+    Ok(ExitCode::SUCCESS)
 }
 
 async fn serve_charts() -> anyhow::Result<ExitCode> {
@@ -213,16 +283,28 @@ fn environment() -> Environment {
         .collect()
 }
 
+/// Trusts the company's own certificate authority, and has the Node programs that Sidelight starts do so too.
+fn with_own_authority(mut environment: Environment) -> anyhow::Result<Environment> {
+    let Some(path) = environment.get("SIDELIGHT_CA_FILE").filter(|path| !path.is_empty()) else {
+        return Ok(environment);
+    };
+    let path = std::path::absolute(path)?.display().to_string();
+    let pem = std::fs::read(&path).with_context(|| format!("SIDELIGHT_CA_FILE: cannot read {path}"))?;
+    sidelight_outbound::trust(&pem).map_err(|why| anyhow::anyhow!("SIDELIGHT_CA_FILE: {path}: {why}"))?;
+    environment.entry("NODE_EXTRA_CA_CERTS".into()).or_insert(path);
+    Ok(environment)
+}
+
 impl Places {
     fn into_options(self, listen: SocketAddr) -> anyhow::Result<ServerOptions> {
         let data_dir = self.data_dir.or_else(|| Some(ProjectDirs::from("", "", "sidelight")?.data_dir().to_owned()));
         let data_dir = data_dir.context("there is no home folder; pass --data-dir")?;
         Ok(ServerOptions {
             // A server that is running has read its own.
-            config: self.file.path(|| DataDir::create(&data_dir).is_ok_and(|folder| folder.running().is_none())),
+            config: self.file.path(|| DataDir::at(&data_dir).running().is_none()),
             usual_config: ConfigFile::usual_path(),
             database_url: self.database_url,
-            environment: environment(),
+            environment: with_own_authority(environment())?,
             ..ServerOptions::new(data_dir, listen)
         })
     }
@@ -233,21 +315,30 @@ fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
     addresses.ok_or("write an address and a port, such as 127.0.0.1:7410")
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Signal {
+    Interrupt,
+    Terminate,
+}
+
 /// Listens from the moment of the call, so that an early signal is not missed.
 #[cfg(unix)]
-pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = Signal>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     Ok(async move {
         tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+            _ = interrupt.recv() => Signal::Interrupt,
+            _ = terminate.recv() => Signal::Terminate,
         }
     })
 }
 
 #[cfg(windows)]
-pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = Signal>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+    Ok(async move {
+        interrupt.recv().await;
+        Signal::Interrupt
+    })
 }

@@ -37,9 +37,18 @@ impl DataDir {
         Ok(Self(path.to_owned()))
     }
 
+    /// It may not exist.
+    pub fn at(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub fn database_path(&self) -> PathBuf {
+        self.0.join("sidelight.db")
+    }
+
     /// Made private here, because SQLite would make it readable by all in a folder that existed already.
     pub fn database(&self) -> anyhow::Result<PathBuf> {
-        let path = self.0.join("sidelight.db");
+        let path = self.database_path();
         if !path.exists() {
             private_file(&path).with_context(|| format!("cannot make {}", path.display()))?;
         }
@@ -53,12 +62,22 @@ impl DataDir {
             Ok(text) if !text.trim().is_empty() => Ok(text.trim().to_owned()),
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
             _ => {
-                let (secret, mut file) = (random_token(), private_file(&path)?);
-                writeln!(file, "{secret}")?;
-                file.sync_all().map(|()| secret)
+                let secret = random_token();
+                self.keep_secret(name, &secret).map(|()| secret)
             }
         };
         read_or_make().with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    pub fn kept_secret(&self, name: &str) -> Option<String> {
+        Some(fs::read_to_string(self.0.join(name)).ok()?.trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    pub fn keep_secret(&self, name: &str, secret: &str) -> io::Result<()> {
+        let mut file = private_file(&self.0.join(name))?;
+        file.set_len(0)?;
+        writeln!(file, "{secret}")?;
+        file.sync_all()
     }
 
     /// The record counts only while the returned file is open, so a dead server's port is never sent anything.

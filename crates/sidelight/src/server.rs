@@ -1,30 +1,23 @@
-//! Wiring: from options to a running server, and back down.
+//! From options to a running server, and back down.
 
 use std::{fs::File, io::ErrorKind, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow};
 use axum::serve::ListenerExt;
 use sidelight_agents::{AcpFactory, AgentFactory, Registry};
-use sidelight_gateway::{Conversing, Gateway, Lender, SourceChanges, SourceSet, ToolSource};
-use sidelight_mcp::Pool;
-use sidelight_store::{Location, SealingKey, Store, StoreError};
-use sidelight_surfaces::{
-    AppContext, AppLoader, AppRegistry, AppRequests, AppTokens, BrowserTool, Charts, Devices, MiniAppTools, OffLimits,
-    OfferedTools, Views,
-};
-use sidelight_threads::{OWNER, Options, Relay, Threads};
-use tokio::{net::TcpListener, sync::watch, task::JoinHandle, time::timeout};
-use tokio_util::sync::CancellationToken;
+use sidelight_gateway::{Lender, ToolSource};
+use sidelight_store::{Location, OWNER, Store, StoreError};
+use tokio::{net::TcpListener, task::JoinHandle, time::timeout};
 
 use crate::{
     Environment,
-    agents::AgentBook,
     app_watch::AppWatch,
-    auth::{Auth, Signer, random_token},
+    chores,
     config::Config,
     data_dir::{DataDir, Running},
     http::{self, App},
-    site::Site,
+    keys::Keys,
+    wiring::Parts,
 };
 
 /// How long each step of stopping may take. A crash loses nothing, so there is no need to wait longer.
@@ -34,7 +27,7 @@ const STOP_PATIENCE: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub struct Extensions {
     agent_kinds: Vec<Arc<dyn AgentFactory>>,
-    sources: Vec<Arc<dyn ToolSource>>,
+    pub(crate) sources: Vec<Arc<dyn ToolSource>>,
 }
 
 impl Extensions {
@@ -72,6 +65,18 @@ impl ServerOptions {
     pub fn new(data_dir: PathBuf, listen: SocketAddr) -> Self {
         Self { data_dir, listen, config: None, usual_config: None, database_url: None, environment: Environment::new() }
     }
+
+    pub(crate) fn store_location(&self) -> anyhow::Result<Location> {
+        match &self.database_url {
+            Some(url) => url.trim().parse().map_err(|error| anyhow!("--database-url: {error}")),
+            None => Ok(Location::Sqlite(DataDir::at(&self.data_dir).database_path())),
+        }
+    }
+
+    /// Makes the file of a SQLite store in the data folder, if there is none.
+    pub(crate) fn new_store_location(&self, data_dir: &DataDir) -> anyhow::Result<Location> {
+        if self.database_url.is_some() { self.store_location() } else { data_dir.database().map(Location::Sqlite) }
+    }
 }
 
 pub struct Server {
@@ -85,8 +90,12 @@ pub struct Server {
 
 impl Server {
     pub async fn start(options: ServerOptions, extensions: Extensions) -> anyhow::Result<Self> {
-        let mut server = Self::start_private(&options, &extensions).await?;
-        server.app.threads.recover().await?;
+        let mut server = Self::launch(&options, &extensions, true).await?;
+        if !server.app.store.is_shared() {
+            server.app.homes.take(OWNER).await?;
+        }
+        server.app.homes.adopt_stranded().await?;
+        chores::start(&server.app);
         let announcement = DataDir::create(&options.data_dir)?.announce(&server.running);
         server._announcement = Some(announcement.context("cannot write to the data folder")?);
         Ok(server)
@@ -94,6 +103,10 @@ impl Server {
 
     /// For one command: no other command finds it, and it wakes no thread that it is not asked for.
     pub(crate) async fn start_private(options: &ServerOptions, extensions: &Extensions) -> anyhow::Result<Self> {
+        Self::launch(options, extensions, false).await
+    }
+
+    async fn launch(options: &ServerOptions, extensions: &Extensions, recovers: bool) -> anyhow::Result<Self> {
         let lender = Arc::<Lender>::default();
         let registry = extensions
             .registry(AcpFactory { environment: Arc::new(options.environment.clone()), lender: lender.clone() })?;
@@ -107,100 +120,18 @@ impl Server {
             _ => anyhow!("cannot listen on {}: {error}", options.listen),
         })?;
         let address = listener.local_addr()?;
-
-        let owner_token = match options.environment.get("SIDELIGHT_TOKEN").map(|token| token.trim()) {
-            Some("") => bail!("SIDELIGHT_TOKEN is empty; give it a value or unset it"),
-            Some(token) => token.to_owned(),
-            None => data_dir.secret("token")?,
-        };
-        let secret = data_dir.secret("secret.key")?;
-        let default_agent = config.default_agent.as_deref();
-        let agents = AgentBook::load(
-            registry,
-            store.clone(),
-            SealingKey::new(&secret),
-            default_agent,
-            &config.finding,
-            &options.environment,
-        )
-        .await?;
-
-        let (limits, relay, mini_apps) = (config.limits, Relay::default(), AppRegistry::default());
-        let source_changes = SourceChanges::default();
-        let site = Site::new(config.names, address);
-        let contact = site.public_url().filter(|url| url.scheme() == "https").map(ToString::to_string);
-        let contact = contact.unwrap_or_else(|| format!("mailto:{}", config.owner.email));
-        let devices = Arc::new(Devices::new(store.clone(), SealingKey::new(&secret), source_changes.clone(), contact));
-        let off_limits = OffLimits { own: site.own_pages(), blocked: config.blocked_hosts };
-        let mut sources: Vec<Arc<dyn ToolSource>> = vec![
-            Arc::new(Views::new(store.clone(), relay.clone(), limits)),
-            Arc::new(Charts::new(http::chart_app, limits).with_store(store.clone())),
-            Arc::new(AppContext::new(store.clone(), relay.clone(), mini_apps.clone())),
-            Arc::new(Conversing),
-            Arc::new(BrowserTool::new(devices.clone(), off_limits, limits)),
-        ];
-        sources.extend(extensions.sources.iter().cloned());
-        lender.set_url(site.local_url() + http::MCP_ROUTE);
-        let mcp_host = sidelight_mcp::Host {
-            store: store.clone(),
-            key: SealingKey::new(&secret),
-            environment: options.environment.clone(),
-            changes: source_changes.clone(),
-            callback_url: site.home_url() + http::SIGN_IN_RETURN,
-            taken_ids: sources.iter().map(|source| source.id().to_owned()).collect(),
-            limits,
-        };
-        let connections = Arc::new(Pool::new(config.mcp, mcp_host));
-        connections.start_for(OWNER).await?;
-        let offered_tools = Arc::new(OfferedTools::new(store.clone(), relay.clone(), limits));
-        let mini_app_tools = Arc::new(MiniAppTools::new(mini_apps.clone(), store.clone(), relay.clone(), limits));
-        // An app's own tools come last, so that they never take the name of one of its server's.
-        let sets: Vec<Arc<dyn SourceSet>> =
-            vec![Arc::new(sources), connections.clone(), mini_app_tools.clone(), offered_tools.clone()];
-        let app_loader = Arc::new(AppLoader::new(store.clone(), limits));
-        let gateway = Arc::new(Gateway::new(store.clone(), config.policy, limits, sets, app_loader));
-        let thread_options = Options { limits, auto_title: config.auto_title };
-        let threads = Threads::start(store.clone(), agents.registry.clone(), gateway.clone(), thread_options);
-
-        let running = Running { url: site.local_url(), token: random_token(), home_url: site.home_url() };
-        let app = Arc::new(App {
-            app_requests: AppRequests::new(store.clone(), gateway.clone(), limits),
-            app_tokens: AppTokens::new(
-                store.clone(),
-                SealingKey::new(&secret),
-                site.issuer(),
-                limits.app_token_seconds,
-            ),
-            auth: Auth::new(store.clone(), owner_token.clone(), running.token.clone()),
-            config_file: options
-                .config
-                .as_ref()
-                .or(options.usual_config.as_ref())
-                .and_then(|path| std::path::absolute(path).ok()),
-            frame_signer: Signer::new(&secret, "frames"),
-            making_standing_thread: tokio::sync::Mutex::default(),
-            owner: config.owner,
-            refresh: watch::Sender::new(()),
-            stopped: CancellationToken::new(),
-            agents,
-            connections,
-            devices,
-            gateway,
-            lender,
-            limits,
-            mini_app_tools,
-            mini_apps,
-            offered_tools,
-            relay,
-            site,
-            source_changes,
-            store,
-            threads,
-        });
+        let keys = Keys::load(&options.environment, &data_dir)?;
+        let owner_token = keys.owner_token.clone();
+        let parts = Parts { options, extensions, config, registry, lender, store, keys, address, recovers };
+        let (app, running, news) = parts.assemble().await?;
         AppWatch::start(app.clone(), options.config.is_some(), options.environment.clone()).await;
+        let routes = http::routes(&app);
+        if let Some(news) = news {
+            tokio::spawn(chores::hear(app.clone(), routes.clone(), news));
+        }
         // Streamed text is many small writes, which must not wait for one another.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let serving = axum::serve(listener, http::router(app.clone()))
+        let serving = axum::serve(listener, http::guarded(app.clone(), routes))
             .with_graceful_shutdown(app.stopped.clone().cancelled_owned());
         Ok(Self {
             app,
@@ -225,10 +156,13 @@ impl Server {
         format!("{}login?token={token}", self.home_url())
     }
 
-    /// Returns if another server took the store while it was out of reach. This one has then stopped writing.
-    pub async fn displaced(&self) {
-        self.app.store.lost().await;
-        self.app.threads.stop();
+    /// On PostgreSQL, stops being ready, lets running turns end for up to `limits.drain_seconds`, and hands people to
+    /// other instances. [`Self::stop`] comes next.
+    pub async fn drain(&self) {
+        if self.app.store.is_shared() {
+            tracing::info!("draining");
+            let _ = timeout(Duration::from_secs(self.app.limits.drain_seconds), self.app.homes.drain()).await;
+        }
     }
 
     /// Running turns end as interrupted. Those that wait for an approval go on after the next start.
@@ -242,6 +176,11 @@ impl Server {
         if timeout(STOP_PATIENCE, &mut self.serving).await.is_err() {
             self.serving.abort();
         }
+        if let Some(cluster) = &self.app.homes.cluster
+            && !matches!(timeout(STOP_PATIENCE, cluster.leave()).await, Ok(Ok(())))
+        {
+            tracing::warn!("the store is not answering; the other instances take over when this one's lease runs out");
+        }
         if timeout(STOP_PATIENCE, self.app.store.close()).await.is_err() {
             tracing::warn!("the store did not close cleanly");
         }
@@ -249,10 +188,7 @@ impl Server {
 }
 
 async fn open_store(options: &ServerOptions, data_dir: &DataDir) -> anyhow::Result<Store> {
-    let location = match &options.database_url {
-        Some(url) => url.trim().parse().map_err(|error| anyhow!("--database-url: {error}"))?,
-        None => Location::Sqlite(data_dir.database()?),
-    };
+    let location = options.new_store_location(data_dir)?;
     Store::open(&location).await.map_err(|error| match (&error, data_dir.running()) {
         (StoreError::InUse(_), Some(running)) => anyhow!("{error}; it is at {}", running.home_url),
         (StoreError::InUse(_), None) => error.into(),

@@ -9,14 +9,18 @@ const LOCALHOST: &str = "localhost";
 
 /// First path segments that a sub-path must not share, since a proxy may or may not remove it.
 const ROUTES: &[&str] = &[
+    "admin",
     "api",
     "apps",
     "assets",
     "connections",
     "frames",
     "healthz",
+    "invite",
     "login",
     "mcp",
+    "metrics",
+    "readyz",
     "settings",
     "setup",
     "threads",

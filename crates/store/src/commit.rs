@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 
 use serde_json::{Value, to_string as json};
-use sidelight_protocol::{Ask, AskOutcome, CallRecord, CallState, Message, Seq, ThreadSummary, Timestamp};
+use sidelight_protocol::{Ask, AskOutcome, CallRecord, CallState, Message, Seq, ThreadSummary, Timestamp, Usage};
 
-use crate::{Result, Store, StoredEvent, blobs, hash, journal, threads::search_form, values::to_word};
+use crate::{
+    Audited, Result, Store, StoredEvent, audit::insert_audited, blobs, hash, journal, now, threads::search_form,
+    values::to_word,
+};
 
 /// Each write can be repeated, because a commit whose answer was lost is sent again.
 #[derive(Debug)]
@@ -62,6 +65,13 @@ pub enum Write {
     CallEnded {
         call_id: String,
         state: CallState,
+    },
+    Audit(Box<Audited>),
+    /// An agent's turn has ended.
+    Turn {
+        message_id: String,
+        agent: String,
+        usage: Usage,
     },
     /// Removes the thread, its fragments, and the bodies that no other thread has.
     Delete,
@@ -196,8 +206,21 @@ macro_rules! apply {
                 json(call)?,
             ),
             Write::CallEnded { call_id, state } => {
-                run!($tx, "UPDATE calls SET state = $2 WHERE id = $1", call_id, to_word(state)?)
+                run!($tx, "UPDATE calls SET state = $2 WHERE id = $1", call_id, to_word(state)?);
+                run!($tx, "UPDATE audit SET outcome = $2 WHERE id = $1", call_id, to_word(state)?);
             }
+            Write::Audit(entry) => insert_audited!(entry, &mut *$tx),
+            Write::Turn { message_id, agent, usage } => run!(
+                $tx,
+                "INSERT INTO turns (id, at, person, agent, input_tokens, output_tokens)
+                 SELECT $2, $3, owner, $4, $5, $6 FROM threads WHERE id = $1 ON CONFLICT DO NOTHING",
+                $id,
+                message_id,
+                now(),
+                agent,
+                tokens(usage.input_tokens),
+                tokens(usage.output_tokens),
+            ),
             Write::Delete => {
                 $fragments = journal::without_thread(&$fragments, $id);
                 let sharing = "SELECT holder, number, body FROM journal WHERE body LIKE '%' || $1 || '%'";
@@ -215,6 +238,11 @@ macro_rules! apply {
             }
         }
     };
+}
+
+/// An agent reports these, and no report may make a sum overflow.
+fn tokens(count: u64) -> i64 {
+    count.min(u32::MAX.into()) as i64
 }
 
 const INSERT_EVENT: &str =
@@ -256,7 +284,7 @@ impl Store {
             return Ok(false);
         }
         on!(&self.write, |pool| {
-            let query = sqlx::query(sql).bind(&*self.holder).bind(commit.number).bind(fragments);
+            let query = sqlx::query(sql).bind(&*self.instance()).bind(commit.number).bind(fragments);
             Ok(query.bind(json(&epochs)?).bind(epochs.len() as i64).execute(pool).await?.rows_affected() == 1)
         })
     }
@@ -288,10 +316,10 @@ impl Store {
                 }
             }
             if !fragments.is_empty() {
-                run!(transaction, append, &*self.holder, commit.number, fragments);
+                run!(transaction, append, &*self.instance(), commit.number, fragments);
             }
             if !commit.trim.is_empty() {
-                run!(transaction, trim, &*self.holder, json(commit.trim)?);
+                run!(transaction, trim, &*self.instance(), json(commit.trim)?);
             }
             transaction.commit().await?;
         });

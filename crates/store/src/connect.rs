@@ -1,7 +1,7 @@
 //! Opening a store: its lock, its pools and its migrations.
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     str::FromStr,
     sync::{
         Arc,
@@ -10,9 +10,10 @@ use std::{
     time::Duration,
 };
 
+use parking_lot::RwLock;
 use sqlx::{
-    ConnectOptions, PgPool, SqlitePool,
-    migrate::MigrateError,
+    ConnectOptions, Connection, PgPool, SqlitePool,
+    migrate::{MigrateError, Migrator},
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
@@ -20,6 +21,7 @@ use sqlx::{
 use crate::{Result, StoreError, lock::Lock, new_id};
 
 const SYNC_DELAY: Duration = Duration::from_secs(1);
+const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub enum Location {
@@ -45,40 +47,57 @@ pub(crate) enum Pool {
     Postgres(PgPool),
 }
 
+impl Pool {
+    pub async fn close(&self) {
+        on!(self, |pool| pool.close().await);
+    }
+}
+
 #[derive(Clone)]
 pub struct Store {
     pub(crate) read: Pool,
     /// On SQLite this has one connection, so that writers queue here instead of polling the file's lock.
     pub(crate) write: Pool,
-    /// This process's name in leases and in the journal.
-    pub(crate) holder: Arc<str>,
-    lock: Arc<Lock>,
+    /// The name of this process's connections, and the start of each name that it has as an instance.
+    pub(crate) process: Arc<str>,
+    pub(crate) instance: Arc<RwLock<Arc<str>>>,
+    lock: Option<Arc<Lock>>,
     sync_is_due: Arc<AtomicBool>,
 }
 
 impl Store {
-    /// Takes the store for this process, migrates it, and moves what a crash left in the journal into the log.
+    /// Migrates the store, and moves what a crash left in the journal into the log. A SQLite store is then this
+    /// process's alone. On PostgreSQL, [`Self::join`] comes next.
     pub async fn open(location: &Location) -> Result<Self> {
-        let holder = new_id("ins");
-        let (read, write, lock) = match location {
-            Location::Sqlite(path) => open_sqlite(path).await?,
-            Location::Postgres(options) => open_postgres(options, &holder).await?,
+        let process: Arc<str> = new_id("sidelight").into();
+        let (location, lock, sizes) = match location {
+            Location::Sqlite(path) => (location.clone(), Some(Arc::new(Lock::take(path)?)), (4, 1)),
+            Location::Postgres(options) => {
+                (Location::Postgres(Box::new(options.clone().application_name(&process))), None, (8, 6))
+            }
         };
-        let store = Self { read, write, holder: holder.into(), lock: Arc::new(lock), sync_is_due: Arc::default() };
+        let write = location.connect(sizes.1).await?;
+        migrate(&write, latest_format()).await?;
+        let (read, instance) = (location.pool(sizes.0), Arc::new(RwLock::new(process.clone())));
+        let store = Self { read, write, process, instance, lock, sync_is_due: Arc::default() };
         store.drain_journal().await?;
         Ok(store)
     }
 
     /// Waits for running queries, then lets another server in.
     pub async fn close(&self) {
-        on!(&self.read, |pool| pool.close().await);
-        on!(&self.write, |pool| pool.close().await);
-        self.lock.release().await;
+        self.read.close().await;
+        self.write.close().await;
+        self.lock.iter().for_each(|lock| lock.release());
     }
 
-    /// Returns once this server no longer has the store. Short of `close`, another has taken it during an outage.
-    pub async fn lost(&self) {
-        self.lock.freed.cancelled().await;
+    /// This process's name in leases and in the journal.
+    pub fn instance(&self) -> Arc<str> {
+        self.instance.read().clone()
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        on!(&self.read, |pool| Ok(sqlx::query("SELECT 1").execute(pool).await.map(drop)?))
     }
 
     /// SQLite's own checkpoints wait for the disk inside a commit, and so hold up every stream. This one runs beside them.
@@ -108,38 +127,67 @@ impl Store {
     }
 }
 
-async fn open_sqlite(path: &Path) -> Result<(Pool, Pool, Lock)> {
-    let lock = Lock::on_file(path)?;
-    // NORMAL survives the death of the process. A power cut can take back the last commits, but corrupts nothing.
-    let options = SqliteConnectOptions::new()
-        .filename(path)
-        .create_if_missing(true)
-        .journal_mode(SqliteJournalMode::Wal)
-        .synchronous(SqliteSynchronous::Normal)
-        .pragma("secure_delete", "FAST")
-        // Only under writes that never pause does the WAL grow to this many pages. See `sync_soon`.
-        .pragma("wal_autocheckpoint", "16000")
-        .disable_statement_logging();
-    let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
-    let write = pool(1).connect_with(options.clone()).await?;
-    sqlx::migrate!("migrations/sqlite").run(&write).await.map_err(migration_error)?;
-    let read = pool(4).connect_lazy_with(options);
-    Ok((Pool::Sqlite(read), Pool::Sqlite(write), lock))
+impl Location {
+    /// Its storage format, without changing it; 0 for an empty database.
+    pub async fn format(&self) -> Result<i64> {
+        let pool = self.connect(1).await?;
+        let format = pool.format().await;
+        pool.close().await;
+        format
+    }
+
+    pub(crate) async fn connect(&self, size: u32) -> Result<Pool> {
+        // A pool would try for ten seconds, and then say only that it had.
+        if let Self::Postgres(options) = self {
+            let attempt = tokio::time::timeout(CONNECT_PATIENCE, options.connect()).await;
+            attempt.map_err(std::io::Error::from)??.close().await?;
+        }
+        Ok(self.pool(size))
+    }
+
+    fn pool(&self, size: u32) -> Pool {
+        match self {
+            Self::Sqlite(path) => {
+                // NORMAL survives the death of the process. A power cut can take back the last commits, but corrupts nothing.
+                let options = SqliteConnectOptions::new()
+                    .filename(path)
+                    .create_if_missing(true)
+                    .journal_mode(SqliteJournalMode::Wal)
+                    .synchronous(SqliteSynchronous::Normal)
+                    .pragma("secure_delete", "FAST")
+                    // Only under writes that never pause does the WAL grow to this many pages. See `sync_soon`.
+                    .pragma("wal_autocheckpoint", "16000")
+                    .disable_statement_logging();
+                Pool::Sqlite(
+                    SqlitePoolOptions::new()
+                        .max_connections(size)
+                        .test_before_acquire(false)
+                        .connect_lazy_with(options),
+                )
+            }
+            Self::Postgres(options) => {
+                let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(CONNECT_PATIENCE);
+                Pool::Postgres(pool.connect_lazy_with(options.clone().disable_statement_logging()))
+            }
+        }
+    }
 }
 
-async fn open_postgres(options: &PgConnectOptions, holder: &str) -> Result<(Pool, Pool, Lock)> {
-    let options = options.clone().disable_statement_logging();
-    let lock = Lock::on_postgres(&options, holder).await?;
-    let pool = |size| PgPoolOptions::new().max_connections(size).acquire_timeout(Duration::from_secs(10));
-    let write = pool(4).connect_with(options.clone()).await?;
-    sqlx::migrate!("migrations/postgres").run(&write).await.map_err(migration_error)?;
-    let read = pool(8).connect_lazy_with(options);
-    Ok((Pool::Postgres(read), Pool::Postgres(write), lock))
+static SQLITE: Migrator = sqlx::migrate!("migrations/sqlite");
+static POSTGRES: Migrator = sqlx::migrate!("migrations/postgres");
+
+/// The storage format that this version writes.
+pub fn latest_format() -> i64 {
+    SQLITE.iter().map(|migration| migration.version).max().unwrap_or(0)
 }
 
-fn migration_error(error: MigrateError) -> StoreError {
-    match error {
+pub(crate) async fn migrate(pool: &Pool, format: i64) -> Result<()> {
+    let migrated = match pool {
+        Pool::Sqlite(pool) => SQLITE.run_to(format, pool).await,
+        Pool::Postgres(pool) => POSTGRES.run_to(format, pool).await,
+    };
+    migrated.map_err(|error| match error {
         MigrateError::VersionMissing(version) => StoreError::TooNew(version),
         other => StoreError::Migration(other),
-    }
+    })
 }

@@ -37,6 +37,11 @@ impl Store {
         Ok(())
     }
 
+    pub async fn pairing_owner(&self, secret: &str) -> Result<Option<String>> {
+        let sql = "SELECT owner FROM pairings WHERE hash = $1 AND expires_at > $2";
+        on!(&self.read, |pool| Ok(sqlx::query_scalar(sql).bind(hash(secret)).bind(now()).fetch_optional(pool).await?))
+    }
+
     /// Uses the code up, and gives its owner.
     pub async fn take_pairing(&self, secret: &str) -> Result<Option<String>> {
         let sql = "DELETE FROM pairings WHERE hash = $1 AND expires_at > $2 RETURNING owner";
@@ -105,12 +110,15 @@ impl Store {
         Ok(())
     }
 
-    /// False if there was none.
-    pub async fn delete_device(&self, owner: &str, id: &str) -> Result<bool> {
-        let sql = "DELETE FROM devices WHERE owner = $1 AND id = $2";
-        on!(&self.write, |pool| {
-            Ok(sqlx::query(sql).bind(owner).bind(without_nul(id)).execute(pool).await?.rows_affected() > 0)
-        })
+    /// Gives its name, if there was one.
+    pub async fn delete_device(&self, owner: &str, id: &str) -> Result<Option<String>> {
+        let sql = "DELETE FROM devices WHERE owner = $1 AND id = $2 RETURNING name";
+        on!(&self.write, |pool| Ok(sqlx::query_scalar(sql)
+            .bind(owner)
+            .bind(without_nul(id))
+            .fetch_all(pool)
+            .await?
+            .pop()))
     }
 
     pub async fn picked_device(&self, thread_id: &str) -> Result<Option<String>> {

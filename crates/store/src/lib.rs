@@ -13,31 +13,48 @@ macro_rules! on {
     };
 }
 
+#[macro_use]
+mod instances;
+
 mod app_tools;
+mod audit;
+mod backup;
 mod blobs;
 mod browser_tasks;
 mod commit;
 mod connect;
+mod credentials;
 mod devices;
 mod journal;
+mod ledger;
 mod lock;
 mod log;
+mod mail;
 mod mcp_tokens;
 mod people;
+mod preferences;
 mod secrets;
 mod switches;
 mod threads;
+mod usage;
 mod values;
 mod views;
 
 use std::time::Duration;
 
+pub use audit::{AuditFilter, Audited};
+pub use backup::Contents;
 pub use commit::{Commit, ThreadWrites, Write};
-pub use connect::{Location, Store};
+pub use connect::{Location, Store, latest_format};
 pub use devices::StoredDevice;
+pub use instances::Instance;
+pub use ledger::{Account, Amount, Charge, Shortfall, to_credits, to_millionths};
 pub use log::{LogRow, StepRow, StoredEvent};
-pub use secrets::SealingKey;
+pub use mail::{Letter, Mailbox, Pulse};
+pub use people::{OWNER, PersonChange};
+pub use secrets::{NO_OWNER, SealingKey};
 pub use threads::{Claim, ThreadCursor};
+pub use usage::UsageLine;
 pub use values::{hash, new_id, now};
 pub use views::{StoredView, ViewRecord};
 
@@ -49,6 +66,12 @@ pub enum StoreError {
     TooNew(i64),
     #[error("the database URL must start with postgres://, postgresql:// or sqlite:")]
     UnknownScheme,
+    #[error("this instance is no longer that person's home")]
+    NotHome,
+    #[error("several instances need PostgreSQL")]
+    NotShared,
+    #[error("{0}")]
+    Backup(String),
     #[error("a stored secret was sealed with another key")]
     Unsealable,
     #[error("the store holds a value that cannot be read: {0}")]
@@ -63,7 +86,7 @@ pub enum StoreError {
 
 impl StoreError {
     /// True if the data itself was refused, so that trying again cannot help.
-    fn is_permanent(&self) -> bool {
+    pub fn is_permanent(&self) -> bool {
         match self {
             Self::Database(sqlx::Error::Database(error)) => {
                 // PostgreSQL's five-character classes 22 and 54 are bad data and values past its limits.

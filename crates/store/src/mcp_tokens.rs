@@ -44,11 +44,11 @@ impl Store {
         Ok(())
     }
 
-    /// False if there was none.
-    pub async fn delete_mcp_token(&self, owner: &str, id: &str) -> Result<bool> {
-        let sql = "DELETE FROM mcp_tokens WHERE owner = $1 AND id = $2";
+    /// Gives its name, if there was one.
+    pub async fn delete_mcp_token(&self, owner: &str, id: &str) -> Result<Option<String>> {
+        let sql = "DELETE FROM mcp_tokens WHERE owner = $1 AND id = $2 RETURNING name";
         on!(&self.write, |pool| {
-            Ok(sqlx::query(sql).bind(owner).bind(without_nul(id)).execute(pool).await?.rows_affected() > 0)
+            Ok(sqlx::query_scalar(sql).bind(owner).bind(without_nul(id)).fetch_all(pool).await?.pop())
         })
     }
 }

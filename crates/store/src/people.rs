@@ -1,103 +1,126 @@
-//! What belongs to a person rather than a thread: sessions, settings and remembered approvals.
+//! Who may come in.
 
-use sidelight_protocol::{Allowance, Settings, Timestamp};
+use sidelight_protocol::{PersonOrigin, PersonRole, Profile, Timestamp};
 
-use crate::{Result, Store, now, values::without_nul};
+use crate::{Result, Store, new_id, now, to_credits, to_millionths, values::without_nul};
+
+/// The person who runs the server.
+pub const OWNER: &str = "owner";
+
+pub(crate) type PersonRow =
+    (String, Option<String>, String, String, bool, String, bool, Option<i64>, Option<Timestamp>);
+
+/// The start of a query that gives [`PersonRow`]s.
+macro_rules! select_people {
+    ($rest:literal) => {
+        concat!(
+            "SELECT people.id, subject, people.name, email, is_admin, group_names, disabled, budget, signed_in_at FROM people ",
+            $rest
+        )
+    };
+}
+pub(crate) use select_people;
+
+pub(crate) fn person(row: PersonRow) -> Result<Profile> {
+    let (id, subject, name, email, is_admin, groups, disabled, budget, signed_in_at) = row;
+    let origin = match subject {
+        _ if id == OWNER => PersonOrigin::Owner,
+        Some(_) => PersonOrigin::Provider,
+        None => PersonOrigin::Invitation,
+    };
+    let (role, groups) =
+        (if is_admin { PersonRole::Admin } else { PersonRole::Member }, serde_json::from_str(&groups)?);
+    Ok(Profile { id, name, email, role, groups, origin, disabled, budget: budget.map(to_credits), signed_in_at })
+}
+
+/// The fields of a person that are to change.
+#[derive(Default)]
+pub struct PersonChange<'a> {
+    pub name: Option<&'a str>,
+    pub email: Option<&'a str>,
+    pub role: Option<PersonRole>,
+    pub groups: Option<&'a [String]>,
+    pub disabled: Option<bool>,
+    pub budget: Option<Option<f64>>,
+}
+
+/// What a disabled person loses.
+const CREDENTIALS: [&str; 6] = [
+    "DELETE FROM sessions WHERE owner = $1",
+    "DELETE FROM invitations WHERE owner = $1",
+    "DELETE FROM api_tokens WHERE owner = $1",
+    "DELETE FROM mcp_tokens WHERE owner = $1",
+    "DELETE FROM pairings WHERE owner = $1",
+    "DELETE FROM devices WHERE owner = $1",
+];
 
 impl Store {
-    /// Also forgets sessions that have expired.
-    pub async fn put_session(&self, hash: &str, owner: &str, expires_at: Timestamp) -> Result<()> {
-        let insert = "INSERT INTO sessions (hash, owner, expires_at) VALUES ($1, $2, $3)";
+    pub async fn put_owner(&self, name: &str, email: &str) -> Result<()> {
+        let sql = "INSERT INTO people (id, name, email, is_admin, group_names, disabled) VALUES ($1, $2, $3, TRUE, '[]', FALSE)
+                   ON CONFLICT (id) DO UPDATE SET name = $2, email = $3";
         on!(&self.write, |pool| {
-            sqlx::query("DELETE FROM sessions WHERE expires_at <= $1").bind(now()).execute(pool).await?;
-            sqlx::query(insert).bind(hash).bind(owner).bind(expires_at).execute(pool).await?;
+            sqlx::query(sql).bind(OWNER).bind(without_nul(name)).bind(without_nul(email)).execute(pool).await?;
         });
         Ok(())
     }
 
-    pub async fn session_owner(&self, hash: &str) -> Result<Option<String>> {
-        let sql = "SELECT owner FROM sessions WHERE hash = $1 AND expires_at > $2";
-        on!(&self.read, |pool| Ok(sqlx::query_scalar(sql).bind(hash).bind(now()).fetch_optional(pool).await?))
-    }
-
-    pub async fn delete_session(&self, hash: &str) -> Result<()> {
-        on!(&self.write, |pool| {
-            sqlx::query("DELETE FROM sessions WHERE hash = $1").bind(hash).execute(pool).await?;
+    /// Gives the id of whoever has this `subject` at the identity provider, or of a new member with nothing filled in.
+    pub async fn find_or_add_person(&self, subject: Option<&str>) -> Result<String> {
+        let sql = "INSERT INTO people (id, subject, name, email, is_admin, group_names, disabled)
+                   VALUES ($1, $2, '', '', FALSE, '[]', FALSE) ON CONFLICT (subject) DO UPDATE SET subject = $2 RETURNING id";
+        // SQLite commits a RETURNING statement only once all its rows are read.
+        let mut ids: Vec<String> = on!(&self.write, |pool| {
+            sqlx::query_scalar(sql).bind(new_id("usr")).bind(subject.map(without_nul)).fetch_all(pool).await?
         });
-        Ok(())
+        Ok(ids.pop().ok_or(sqlx::Error::RowNotFound)?)
     }
 
-    pub async fn settings(&self, owner: &str) -> Result<Settings> {
-        let sql = "SELECT body FROM settings WHERE owner = $1";
-        let body: Option<String> =
-            on!(&self.read, |pool| sqlx::query_scalar(sql).bind(owner).fetch_optional(pool).await?);
-        Ok(body.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default())
-    }
-
-    pub async fn put_settings(&self, owner: &str, settings: &Settings) -> Result<()> {
-        let sql = "INSERT INTO settings (owner, body) VALUES ($1, $2) ON CONFLICT (owner) DO UPDATE SET body = $2";
-        let body = serde_json::to_string(settings)?;
+    pub async fn change_person(&self, id: &str, change: &PersonChange<'_>) -> Result<Option<Profile>> {
+        let sql = "UPDATE people SET name = COALESCE($2, name), email = COALESCE($3, email), is_admin = COALESCE($4, is_admin),
+                       group_names = COALESCE($5, group_names), disabled = COALESCE($6, disabled),
+                       budget = CASE WHEN $7 THEN $8 ELSE budget END
+                   WHERE id = $1";
+        let (id, groups) = (without_nul(id), change.groups.map(serde_json::to_string).transpose()?);
         on!(&self.write, |pool| {
-            sqlx::query(sql).bind(owner).bind(body).execute(pool).await?;
-        });
-        Ok(())
-    }
-
-    pub async fn put_allowance(&self, owner: &str, tool: &str, definition_hash: &str) -> Result<()> {
-        let sql = "INSERT INTO allowances (owner, tool, definition_hash, created_at) VALUES ($1, $2, $3, $4)
-                   ON CONFLICT (owner, tool) DO UPDATE SET definition_hash = $3, created_at = $4";
-        on!(&self.write, |pool| {
-            sqlx::query(sql)
-                .bind(owner)
-                .bind(without_nul(tool))
-                .bind(definition_hash)
-                .bind(now())
-                .execute(pool)
-                .await?;
-        });
-        Ok(())
-    }
-
-    pub async fn is_allowed(&self, owner: &str, tool: &str, definition_hash: &str) -> Result<bool> {
-        let sql = "SELECT EXISTS (SELECT 1 FROM allowances WHERE owner = $1 AND tool = $2 AND definition_hash = $3)";
-        on!(&self.read, |pool| {
-            Ok(sqlx::query_scalar(sql)
-                .bind(owner)
-                .bind(without_nul(tool))
-                .bind(definition_hash)
-                .fetch_one(pool)
-                .await?)
-        })
-    }
-
-    pub async fn allowances(&self, owner: &str) -> Result<Vec<Allowance>> {
-        let sql = "SELECT tool, created_at FROM allowances WHERE owner = $1 ORDER BY created_at, tool";
-        let rows: Vec<(String, Timestamp)> =
-            on!(&self.read, |pool| sqlx::query_as(sql).bind(owner).fetch_all(pool).await?);
-        Ok(rows.into_iter().map(|(tool, created_at)| Allowance { tool, created_at }).collect())
-    }
-
-    /// Takes back all that a person has granted a source, so that the next one with its id starts with nothing.
-    pub async fn revoke_source(&self, owner: &str, source: &str) -> Result<()> {
-        let mut settings = self.settings(owner).await?;
-        settings.sending_sources.retain(|sending| sending != source);
-        self.put_settings(owner, &settings).await?;
-        let allowances = "DELETE FROM allowances WHERE owner = $1 AND substr(tool, 1, length($2) + 1) = $2 || '.'";
-        let app_calls = "DELETE FROM switches WHERE kind = 'appCalls' AND name = $2
-                         AND thread_id IN (SELECT id FROM threads WHERE owner = $1)";
-        on!(&self.write, |pool| {
-            for sql in [allowances, app_calls] {
-                sqlx::query(sql).bind(owner).bind(source).execute(pool).await?;
+            let mut transaction = pool.begin_with(self.begin()).await?;
+            let query =
+                sqlx::query(sql).bind(&id).bind(change.name.map(without_nul)).bind(change.email.map(without_nul));
+            let query =
+                query.bind(change.role.map(|role| role == PersonRole::Admin)).bind(groups).bind(change.disabled);
+            let query = query.bind(change.budget.is_some()).bind(change.budget.flatten().map(to_millionths));
+            query.execute(&mut *transaction).await?;
+            for sql in CREDENTIALS.into_iter().filter(|_| change.disabled == Some(true)) {
+                sqlx::query(sql).bind(&id).execute(&mut *transaction).await?;
             }
+            transaction.commit().await?;
+        });
+        self.person(&id).await
+    }
+
+    pub async fn note_sign_in(&self, id: &str) -> Result<()> {
+        on!(&self.write, |pool| {
+            sqlx::query("UPDATE people SET signed_in_at = $2 WHERE id = $1").bind(id).bind(now()).execute(pool).await?;
         });
         Ok(())
     }
 
-    /// False if there was none.
-    pub async fn delete_allowance(&self, owner: &str, tool: &str) -> Result<bool> {
-        let sql = "DELETE FROM allowances WHERE owner = $1 AND tool = $2";
-        on!(&self.write, |pool| {
-            Ok(sqlx::query(sql).bind(owner).bind(without_nul(tool)).execute(pool).await?.rows_affected() > 0)
-        })
+    pub async fn person(&self, id: &str) -> Result<Option<Profile>> {
+        let sql = select_people!("WHERE id = $1");
+        on!(&self.read, |pool| sqlx::query_as(sql).bind(without_nul(id)).fetch_optional(pool).await?)
+            .map(person)
+            .transpose()
+    }
+
+    pub async fn person_with_subject(&self, subject: &str) -> Result<Option<Profile>> {
+        let (sql, subject) = (select_people!("WHERE subject = $1"), without_nul(subject));
+        on!(&self.read, |pool| sqlx::query_as(sql).bind(subject).fetch_optional(pool).await?).map(person).transpose()
+    }
+
+    /// The owner, and then by name.
+    pub async fn people(&self) -> Result<Vec<Profile>> {
+        let rows: Vec<PersonRow> = on!(&self.read, |pool| sqlx::query_as(select_people!("")).fetch_all(pool).await?);
+        let mut people = rows.into_iter().map(person).collect::<Result<Vec<_>>>()?;
+        people.sort_by_cached_key(|person| (person.id != OWNER, person.name.to_lowercase(), person.id.clone()));
+        Ok(people)
     }
 }

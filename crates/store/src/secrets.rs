@@ -9,8 +9,12 @@ use sha2::{Digest, Sha256};
 
 use crate::{Result, Store, StoreError, now};
 
+/// Stands for the server, as the owner of a secret.
+pub const NO_OWNER: &str = "";
+
 const NONCE_BYTES: usize = 24;
 
+#[derive(Clone)]
 pub struct SealingKey(XChaCha20Poly1305);
 
 impl SealingKey {
@@ -20,17 +24,16 @@ impl SealingKey {
     }
 
     /// `place` is bound in, so that a sealed value is useless in another row.
-    fn seal(&self, place: &str, text: &str) -> Result<Vec<u8>> {
+    pub fn seal(&self, place: &str, msg: &[u8]) -> Result<Vec<u8>> {
         let nonce: [u8; NONCE_BYTES] = rand::rng().random();
-        let payload = Payload { msg: text.as_bytes(), aad: place.as_bytes() };
+        let payload = Payload { msg, aad: place.as_bytes() };
         let sealed = self.0.encrypt(&XNonce::from(nonce), payload).map_err(|_| StoreError::Unsealable)?;
         Ok([&nonce[..], &sealed].concat())
     }
 
-    fn unseal(&self, place: &str, sealed: &[u8]) -> Option<String> {
+    pub fn unseal(&self, place: &str, sealed: &[u8]) -> Option<Vec<u8>> {
         let (nonce, msg) = sealed.split_first_chunk::<NONCE_BYTES>()?;
-        let text = self.0.decrypt(&XNonce::from(*nonce), Payload { msg, aad: place.as_bytes() }).ok()?;
-        String::from_utf8(text).ok()
+        self.0.decrypt(&XNonce::from(*nonce), Payload { msg, aad: place.as_bytes() }).ok()
     }
 }
 
@@ -42,11 +45,26 @@ impl Store {
     pub async fn put_secret(&self, key: &SealingKey, owner: &str, kind: &str, name: &str, text: &str) -> Result<()> {
         let sql = "INSERT INTO secrets (owner, kind, name, created_at, sealed) VALUES ($1, $2, $3, $4, $5)
                    ON CONFLICT (owner, kind, name) DO UPDATE SET sealed = $5";
-        let sealed = key.seal(&place(owner, kind, name), text)?;
+        let sealed = key.seal(&place(owner, kind, name), text.as_bytes())?;
         on!(&self.write, |pool| {
             sqlx::query(sql).bind(owner).bind(kind).bind(name).bind(now()).bind(sealed).execute(pool).await?;
         });
         Ok(())
+    }
+
+    /// The server's own secret of this name. Of instances that bring a `new` one at the same time, all get the first's.
+    pub async fn shared_secret(&self, key: &SealingKey, kind: &str, name: &str, new: &str) -> Result<String> {
+        let sql = "INSERT INTO secrets (owner, kind, name, created_at, sealed) VALUES ($1, $2, $3, $4, $5)
+                   ON CONFLICT DO NOTHING";
+        let sealed = key.seal(&place(NO_OWNER, kind, name), new.as_bytes())?;
+        on!(&self.write, |pool| {
+            sqlx::query(sql).bind(NO_OWNER).bind(kind).bind(name).bind(now()).bind(sealed).execute(pool).await?;
+        });
+        match self.secrets(key, NO_OWNER, kind).await?.into_iter().find(|(its_name, _)| its_name == name) {
+            Some((_, Ok(text))) => Ok(text),
+            // The key that sealed it is lost.
+            _ => self.put_secret(key, NO_OWNER, kind, name, new).await.map(|()| new.to_owned()),
+        }
     }
 
     /// Names and texts, oldest first. A secret that another key sealed costs only itself.
@@ -55,8 +73,8 @@ impl Store {
         let rows: Vec<(String, Vec<u8>)> =
             on!(&self.read, |pool| sqlx::query_as(sql).bind(owner).bind(kind).fetch_all(pool).await?);
         let unseal = |(name, sealed): (String, Vec<u8>)| {
-            let text = key.unseal(&place(owner, kind, &name), &sealed).ok_or(StoreError::Unsealable);
-            (name, text)
+            let text = key.unseal(&place(owner, kind, &name), &sealed).and_then(|text| String::from_utf8(text).ok());
+            (name, text.ok_or(StoreError::Unsealable))
         };
         Ok(rows.into_iter().map(unseal).collect())
     }

@@ -3,8 +3,8 @@
 use sidelight_protocol::{ThreadStatus, ThreadSummary, Timestamp};
 
 use crate::{
-    Result, Store,
-    values::{from_word, to_word, without_nul},
+    Result, Store, StoreError,
+    values::{from_word, like_pattern, to_word, without_nul},
 };
 
 /// The right to write to a thread, until someone claims it again.
@@ -35,6 +35,10 @@ impl Store {
                                         search_title, app_id)
                    VALUES ($1, $2, $3, $4, $5, FALSE, $6, $7, $8, 1, $9, $10)";
         on!(&self.write, |pool| {
+            let mut transaction = pool.begin_with(self.begin()).await?;
+            if !is_home!(self, owner, &mut *transaction) {
+                return Err(StoreError::NotHome);
+            }
             sqlx::query(sql)
                 .bind(&summary.id)
                 .bind(owner)
@@ -43,11 +47,12 @@ impl Store {
                 .bind(to_word(summary.status)?)
                 .bind(summary.created_at)
                 .bind(summary.updated_at)
-                .bind(&*self.holder)
+                .bind(&*self.instance())
                 .bind(search_form(&summary.title))
                 .bind(&summary.app_id)
-                .execute(pool)
+                .execute(&mut *transaction)
                 .await?;
+            transaction.commit().await?;
         });
         Ok(Claim { summary, epoch: 1 })
     }
@@ -56,13 +61,19 @@ impl Store {
     pub async fn claim_thread(&self, owner: &str, id: &str) -> Result<Option<Claim>> {
         let sql = "UPDATE threads SET epoch = epoch + 1, lease_holder = $3 WHERE id = $1 AND owner = $2
                    RETURNING id, title, agent, app_id, status, created_at, updated_at, epoch";
-        // SQLite commits a RETURNING statement only once all its rows are read.
-        let rows: Vec<SummaryRow> = on!(&self.write, |pool| {
-            sqlx::query_as(sql).bind(without_nul(id)).bind(owner).bind(&*self.holder).fetch_all(pool).await?
+        let row: Option<SummaryRow> = on!(&self.write, |pool| {
+            let mut transaction = pool.begin_with(self.begin()).await?;
+            if !is_home!(self, owner, &mut *transaction) {
+                return Err(StoreError::NotHome);
+            }
+            let query = sqlx::query_as(sql).bind(without_nul(id)).bind(owner).bind(self.instance().to_string());
+            let row = query.fetch_all(&mut *transaction).await?.pop();
+            transaction.commit().await?;
+            row
         });
-        let Some(claim) = rows.into_iter().next().map(claim).transpose()? else { return Ok(None) };
+        let Some(claim) = row.map(claim).transpose()? else { return Ok(None) };
         if claim.summary.status != ThreadStatus::Idle {
-            self.adopt_fragments(&claim.summary.id).await?;
+            self.adopt_fragments(&claim.summary.id, "%").await?;
         }
         Ok(Some(claim))
     }
@@ -81,13 +92,12 @@ impl Store {
                       AND ($4 = '%%' OR search_title LIKE $4 ESCAPE '\' OR EXISTS (
                           SELECT 1 FROM messages WHERE thread_id = threads.id AND search_text LIKE $4 ESCAPE '\'))
                     ORDER BY updated_at DESC, id DESC LIMIT $5";
-        let literal = search_form(search).replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
         let rows: Vec<SummaryRow> = on!(&self.read, |pool| {
             sqlx::query_as(sql)
                 .bind(owner)
                 .bind(after.map_or(Timestamp::MAX, |cursor| cursor.updated_at))
                 .bind(after.map(|cursor| without_nul(&cursor.id)).unwrap_or_default())
-                .bind(format!("%{literal}%"))
+                .bind(like_pattern(&search_form(search)))
                 .bind(limit as i64)
                 .bind(without_nul(app_id.unwrap_or_default()))
                 .fetch_all(pool)
@@ -96,9 +106,10 @@ impl Store {
         rows.into_iter().map(|row| Ok(claim(row)?.summary)).collect()
     }
 
-    /// The owner and id of each thread that has an open turn or a queued message.
-    pub async fn busy_threads(&self) -> Result<Vec<(String, String)>> {
-        on!(&self.read, |pool| Ok(sqlx::query_as("SELECT owner, id FROM threads WHERE busy").fetch_all(pool).await?))
+    /// The ids of those that have an open turn or a queued message.
+    pub async fn busy_threads(&self, owner: &str) -> Result<Vec<String>> {
+        let sql = "SELECT id FROM threads WHERE busy AND owner = $1";
+        on!(&self.read, |pool| Ok(sqlx::query_scalar(sql).bind(owner).fetch_all(pool).await?))
     }
 
     pub async fn thread_of_ask(&self, owner: &str, ask_id: &str) -> Result<Option<String>> {

@@ -31,6 +31,11 @@ pub(crate) fn without_nul(text: &str) -> String {
     text.replace('\0', "\u{fffd}")
 }
 
+/// For `LIKE … ESCAPE '\'`: anything that contains this text.
+pub(crate) fn like_pattern(text: &str) -> String {
+    format!("%{}%", text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_"))
+}
+
 /// The wire name of an enum's variant.
 pub(crate) fn to_word(value: impl Serialize) -> Result<String> {
     Ok(serde_json::from_value(serde_json::to_value(value)?)?)

@@ -21,14 +21,14 @@ macro_rules! on_both {
             $(#[tokio::test]
             async fn $test() {
                 let location = sidelight_testkit::fresh_postgres().await.parse().unwrap();
-                super::$test(super::Store::open(&location).await.unwrap(), location).await;
+                super::$test(super::home_of_all(&location).await, location).await;
             })*
         }
     };
 }
 
 on_both!(
-    one_server_at_a_time
+    a_backup_knows_every_table
     threads_are_listed_and_searched_by_owner
     an_old_epoch_cannot_write
     a_checkpoint_replaces_its_fragments
@@ -91,10 +91,25 @@ async fn log(store: &Store, id: &str) -> Vec<StoredEvent> {
     store.events_after(id, 0, 100).await.unwrap().into_iter().map(|row| row.event).collect()
 }
 
-async fn one_server_at_a_time(store: Store, location: Location) {
+async fn home_of_all(location: &Location) -> Store {
+    let store = Store::open(location).await.unwrap();
+    store.join("").await.unwrap();
+    assert!(store.take_home("me").await.unwrap() && store.take_home("you").await.unwrap());
+    store
+}
+
+#[tokio::test]
+async fn sqlite_takes_one_server_at_a_time() {
+    let folder = TempDir::new().unwrap();
+    let location = Location::Sqlite(folder.path().join("store.db"));
+    let store = Store::open(&location).await.unwrap();
     assert!(matches!(Store::open(&location).await, Err(StoreError::InUse(_))));
     store.close().await;
     Store::open(&location).await.unwrap();
+}
+
+async fn a_backup_knows_every_table(_: Store, location: Location) {
+    assert_eq!(location.unknown_tables().await.unwrap(), [""; 0]);
 }
 
 async fn threads_are_listed_and_searched_by_owner(store: Store, _: Location) {
@@ -167,8 +182,12 @@ async fn a_new_server_finds_unfolded_fragments_in_the_log(store: Store, location
     commit(&store, 1, &[writes("a", 1, busy), writes("b", 1, vec![Write::Fragment(event(1))])]).await;
     store.close().await;
 
-    let store = Store::open(&location).await.unwrap();
-    assert_eq!(store.busy_threads().await.unwrap(), [("me".to_owned(), "a".to_owned())]);
+    let (dead, store) = (store.instance(), Store::open(&location).await.unwrap());
+    if store.is_shared() {
+        store.remove_instance(&dead).await.unwrap();
+    }
+    assert_eq!(store.stranded_people().await.unwrap(), ["me"]);
+    assert_eq!(store.busy_threads("me").await.unwrap(), ["a"]);
     assert_eq!((log(&store, "a").await, log(&store, "b").await), (vec![event(2), event(3)], vec![]));
     assert!(store.journal_rows().await.unwrap().is_empty());
     assert_eq!(commit(&store, 1, &[writes("a", 1, vec![Write::Event(event(4))])]).await, ["a"]);
@@ -309,14 +328,13 @@ async fn revoking_a_source_leaves_the_others(store: Store, _: Location) {
 }
 
 async fn what_belongs_to_a_person_is_theirs(store: Store, _: Location) {
-    store.put_session("live", "me", now() + 600_000).await.unwrap();
-    store.put_session("old", "me", now() - 1).await.unwrap();
-    assert_eq!(
-        (store.session_owner("live").await.unwrap().as_deref(), store.session_owner("old").await.unwrap()),
-        (Some("me"), None)
-    );
+    let me = store.find_or_add_person(None).await.unwrap();
+    store.put_session("live", &me, now() + 600_000).await.unwrap();
+    store.put_session("old", &me, now() - 1).await.unwrap();
+    let holder = async |session| store.person_with_session(session).await.unwrap().map(|person| person.id);
+    assert_eq!([holder("live").await, holder("old").await], [Some(me), None]);
     store.delete_session("live").await.unwrap();
-    assert_eq!(store.session_owner("live").await.unwrap(), None);
+    assert_eq!(holder("live").await, None);
 
     for views in [true, false] {
         store.put_settings("me", &Settings { views, ..Settings::default() }).await.unwrap();
@@ -345,15 +363,25 @@ async fn secrets_open_only_with_their_key(store: Store, _: Location) {
 }
 
 #[tokio::test]
-async fn after_an_outage_only_one_server_has_postgres() {
-    let url = sidelight_testkit::fresh_postgres().await;
-    let first = Store::open(&url.parse().unwrap()).await.unwrap();
-    sidelight_testkit::drop_postgres_connections(&url).await;
-    // The two race for the lock, and either may win.
-    match Store::open(&url.parse().unwrap()).await {
-        Ok(_second) => tokio::time::timeout(std::time::Duration::from_secs(60), first.lost()).await.unwrap(),
-        Err(error) => assert!(matches!(error, StoreError::InUse(_))),
+async fn an_instance_that_was_removed_cannot_write() {
+    let location = sidelight_testkit::fresh_postgres().await.parse().unwrap();
+    let (stalled, other) = (home_of_all(&location).await, Store::open(&location).await.unwrap());
+    other.join("").await.unwrap();
+    create(&stalled, &["a"]).await;
+    assert!(!other.take_home("me").await.unwrap());
+    assert!(matches!(other.claim_thread("me", "a").await, Err(StoreError::NotHome)));
+
+    other.remove_instance(&stalled.instance()).await.unwrap();
+    for write in [Write::Fragment(event(1)), Write::Event(event(1))] {
+        let threads = [writes("a", 1, vec![write])];
+        let commit = Commit { number: 1, threads: &threads, trim: &[] };
+        assert_eq!(patiently(|| stalled.commit(&commit)).await.unwrap(), ["a"]);
     }
+    assert!(matches!(patiently(|| stalled.claim_thread("me", "a")).await, Err(StoreError::NotHome)));
+    assert!(matches!(patiently(|| stalled.create_thread("me", summary("b", 0))).await, Err(StoreError::NotHome)));
+    assert!(!patiently(|| stalled.take_home("me")).await.unwrap());
+    assert!(other.take_home("me").await.unwrap() && other.claim_thread("me", "a").await.unwrap().is_some());
+    assert!(log(&other, "a").await.is_empty() && other.journal_rows().await.unwrap().is_empty());
 }
 
 async fn codes_and_tasks_are_taken_once_and_in_time(store: Store, _: Location) {
@@ -368,6 +396,9 @@ async fn codes_and_tasks_are_taken_once_and_in_time(store: Store, _: Location) {
         assert_eq!(store.take_pairing(id).await.unwrap().is_some(), is_taken);
     }
     let device = store.pair_device("me", "install\0", "name\0", "credential").await.unwrap();
-    assert!(store.devices("you").await.unwrap().is_empty() && !store.delete_device("you", &device.id).await.unwrap());
+    assert!(
+        store.devices("you").await.unwrap().is_empty()
+            && store.delete_device("you", &device.id).await.unwrap().is_none()
+    );
     assert_eq!(store.device_with("credential").await.unwrap(), Some(device));
 }

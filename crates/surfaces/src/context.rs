@@ -40,7 +40,7 @@ impl AppContext {
 
     async fn read(&self, call: &Call) -> Result<ToolResult> {
         let app_id = call.scope().app_id;
-        let app = app_id.as_ref().and_then(|id| self.apps.get(id));
+        let app = app_id.as_ref().and_then(|id| self.apps.get(call.owner(), id));
         let mut views = self.store.views(call.thread_id()).await?;
         let mut why_blind = "none of this thread's views is loaded".to_owned();
         if views.is_empty() {

@@ -29,6 +29,12 @@ pub trait Agent: Send + Sync {
         false
     }
 
+    /// Whether `run` calls [`Turn::reserve`] before each request to its model. If not, and its tokens have a price, a
+    /// turn starts only while the person has credits left, and its usage is charged at the end.
+    fn reserves(&self) -> bool {
+        false
+    }
+
     /// A short title for a thread that begins with this text.
     async fn suggest_title(&self, _first_message: &str) -> Option<String> {
         None
@@ -72,6 +78,11 @@ pub trait Agent: Send + Sync {
 pub trait Agents: Send + Sync {
     fn get(&self, id: &str) -> Option<Arc<dyn Agent>>;
     fn default_id(&self) -> Option<String>;
+
+    /// For a person who may not use the default. The first that they may use takes its place.
+    fn ids(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// One entry of a thread's history, in no vendor's format.

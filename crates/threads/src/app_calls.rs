@@ -6,7 +6,7 @@ use sidelight_protocol::{CallState, JsonObject, Progress};
 use sidelight_store::{Write, new_id};
 use tokio::sync::watch;
 
-use crate::{AppCaller, Call, CallOutcome, LiveThread, Result, call::Place, parts::new_part};
+use crate::{AppCaller, Call, CallOutcome, LiveThread, Result, call::Place, log::label, parts::new_part};
 
 impl LiveThread {
     /// `tool` is a real name. Dropping the future cancels the call.
@@ -21,6 +21,7 @@ impl LiveThread {
         part.arguments = self.store_arguments(&arguments, &[]).await?;
         let call = Call { progress, ..Call::new(Place::App(self.clone(), app), part, arguments) };
         let (outcome, _) = self.within_limits(self.services.tools.call(&call).await?);
+        metrics::counter!("sidelight_calls_total", "state" => label(outcome.state)).increment(1);
         self.edit(|state| {
             state.log.write(Write::CallEnded { call_id: call.id().to_owned(), state: outcome.state });
             Ok(())

@@ -171,7 +171,13 @@ impl LiveThread {
     }
 
     /// The first valid answer settles the ask.
-    pub(crate) async fn answer(self: &Arc<Self>, ask_id: &str, by: &str, mut value: Value) -> Result<AskOutcome> {
+    pub(crate) async fn answer(
+        self: &Arc<Self>,
+        ask_id: &str,
+        by: &str,
+        mut value: Value,
+        surface: &str,
+    ) -> Result<AskOutcome> {
         self.commit(|state| {
             let ask = state.log.thread.asks.iter().find(|ask| ask.id == ask_id).ok_or(ThreadError::AskClosed)?;
             // Timers stand still while a laptop sleeps; the clock does not.
@@ -180,6 +186,7 @@ impl LiveThread {
                 return Err(ThreadError::AskClosed);
             }
             let outcome = judge(&ask.question, &mut value).map_err(ThreadError::Invalid)?;
+            let entry = self.answer_entry(state, ask, &value, outcome, surface);
             let settlement = Settlement { outcome, answer: Some(Answer { by: by.to_owned(), value }) };
             let is_awaited = state.asks.waiters.get(ask_id).is_some_and(|waiter| !waiter.settle.is_closed());
             if let Some(dialog) = ask.question.dialog().filter(|_| ask.standing == Some(true) && !is_awaited)
@@ -187,6 +194,7 @@ impl LiveThread {
             {
                 self.enqueue_text(state, text)?;
             }
+            entry.into_iter().for_each(|entry| state.log.write(entry));
             state.close_asks(|ask| ask.id == ask_id, &settlement);
             Ok(outcome)
         })

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use sidelight_protocol::{
     Arguments, Basis, CallRecord, CallState, JsonObject, Progress, ToolPart, ToolResult, ViewRef,
 };
-use sidelight_store::{Write, now};
+use sidelight_store::now;
 use tokio::sync::watch;
 
 use crate::{
@@ -129,7 +129,7 @@ impl Call {
         };
         self.commit(|state| {
             self.close_stale_approval(state);
-            state.log.write(Write::Call(Box::new(record)));
+            self.recorded(record).into_iter().for_each(|write| state.log.write(write));
             if will_run {
                 state.edit_call(self.id(), |call| (call.state, call.started_at) = (CallState::Running, Some(now())));
             }

@@ -63,7 +63,7 @@ impl Call {
             state: if will_run { CallState::Unknown } else { CallState::Cancelled },
         };
         self.commit(|state| {
-            state.log.write(Write::Call(Box::new(record)));
+            self.recorded(record).into_iter().for_each(|write| state.log.write(write));
             if will_run {
                 self.edit_step(state, index, |step| step.state = CallState::Running);
             }

@@ -6,7 +6,9 @@ use sidelight_protocol::{
     Ask, AskOutcome, CallState, Change, EndReason, Ending, Problem, ResultSummary, ToolPart, Usage,
 };
 
-use crate::{LiveThread, Settlement, call_steps, live::State};
+use sidelight_store::Write;
+
+use crate::{LiveThread, Settlement, call_steps, live::State, log::label};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Stop {
@@ -28,6 +30,11 @@ impl Stop {
         Self { reason: EndReason::Interrupted, error: Some(error) }
     }
 
+    pub fn by_admin() -> Self {
+        let error = Problem::new("access_changed", "Your access was changed during this turn.");
+        Self { reason: EndReason::Interrupted, error: Some(error) }
+    }
+
     pub fn failed(problem: Problem) -> Self {
         Self { reason: EndReason::Failed, error: Some(problem) }
     }
@@ -43,10 +50,12 @@ impl Stop {
     }
 
     fn cause(&self) -> &'static str {
-        match self.reason {
-            _ if self.is_by_person() => "the user stopped the turn",
-            EndReason::Interrupted => "the server stopped",
-            EndReason::Done | EndReason::Failed => "the turn ended",
+        if self.is_by_person() {
+            "the user stopped the turn"
+        } else if self.error == Self::by_server().error {
+            "the server stopped"
+        } else {
+            "the turn ended"
         }
     }
 }
@@ -55,7 +64,7 @@ impl LiveThread {
     pub(crate) fn end_turn(self: &Arc<Self>, state: &mut State, stop: Stop, usage: Option<Usage>) {
         let turn = state.turn.take();
         let Some(message) = state.log.thread.open_message() else { return };
-        let message_id = message.id.clone();
+        let (message_id, agent) = (message.id.clone(), message.agent.clone());
         let unfinished = message.tools().filter(|call| !call.state.is_final());
         let asks = &state.log.thread.asks;
         let dialog =
@@ -80,6 +89,16 @@ impl LiveThread {
             state.end_call(&call_id, end, ResultSummary { text, full: None });
         }
         let Stop { reason, error } = stop;
+        if let Some(agent) = agent.filter(|_| !is_for_guest) {
+            let usage = usage.unwrap_or_default();
+            metrics::counter!("sidelight_turns_total", "agent" => agent.clone(), "reason" => label(reason))
+                .increment(1);
+            for (direction, tokens) in [("input", usage.input_tokens), ("output", usage.output_tokens)] {
+                metrics::counter!("sidelight_tokens_total", "agent" => agent.clone(), "direction" => direction)
+                    .increment(tokens);
+            }
+            state.log.write(Write::Turn { message_id: message_id.clone(), agent, usage });
+        }
         state.log.append(Change::MessageEnded { message_id, ending: Ending { reason, error: error.clone(), usage } });
         state.log.append(Change::TurnEnded { reason, error });
         self.begin_next_turn(state);

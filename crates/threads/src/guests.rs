@@ -5,7 +5,7 @@
 
 use std::{
     collections::{HashMap, VecDeque},
-    sync::{Arc, atomic::Ordering},
+    sync::Arc,
     time::Duration,
 };
 
@@ -36,6 +36,13 @@ pub struct Guest {
 pub(crate) enum Who {
     Agent(String),
     Client { id: String, name: String },
+}
+
+impl Who {
+    pub fn id(&self) -> &str {
+        let (Self::Agent(id) | Self::Client { id, .. }) = self;
+        id
+    }
 }
 
 /// A turn's side of it.
@@ -164,7 +171,7 @@ impl Guest {
             // The agent has not yet heard of Stop, and its call must not run afterwards.
             Some(turn) if turn.who() == Some(&self.who) && turn.was_stopped() => return Err(stopped()),
             Some(other) => return Ok(Err(other)),
-            None if self.thread.services.stopping.load(Ordering::Relaxed) => return Err(ThreadError::Closed),
+            None if self.thread.is_stopping() => return Err(ThreadError::Closed),
             None => {
                 let (agent, guest) = match self.who.clone() {
                     Who::Agent(id) => (Some(id), None),

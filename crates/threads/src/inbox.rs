@@ -1,11 +1,11 @@
 //! What a person sends: it starts a turn, or waits in the queue for one.
 
-use std::sync::{Arc, atomic::Ordering};
+use std::sync::Arc;
 
 use sidelight_protocol::{CallState, Change, JsonObject, Message, Part, Quote, Role};
 use sidelight_store::{Write, new_id, now};
 
-use crate::{LiveThread, Result, ThreadError, live::State, parts::new_part, quotes, runner::Plan, titles};
+use crate::{LiveThread, OWNER, Result, ThreadError, live::State, parts::new_part, quotes, runner::Plan, titles};
 
 impl LiveThread {
     /// Returns the message's id once it is stored.
@@ -82,9 +82,7 @@ impl LiveThread {
     fn enqueue(self: &Arc<Self>, state: &mut State, message: Message) -> Result<()> {
         let thread = &state.log.thread;
         let limit = self.services.options.limits.queued_messages;
-        let must_wait = thread.open_message().is_some()
-            || !thread.queued.is_empty()
-            || self.services.stopping.load(Ordering::Relaxed);
+        let must_wait = thread.open_message().is_some() || !thread.queued.is_empty() || self.is_stopping();
         if must_wait && thread.queued.len() >= limit {
             let message = format!("At most {limit} messages can wait in a thread (limits.queued_messages).");
             return Err(ThreadError::OverLimit(message));
@@ -112,16 +110,19 @@ impl LiveThread {
 
     /// Only a thread that never had an agent takes the default unasked.
     fn usable_agent(&self, state: &State) -> Result<String> {
-        let id = state.log.thread.agent.clone().or_else(|| self.services.agents.default_id());
+        let id = state.log.thread.agent.clone().or_else(|| self.services.default_agent(&self.owner));
         let id = id.ok_or_else(|| {
-            ThreadError::AgentUnavailable("There is no agent yet. Add one on the set-up page that `sidelight serve` opens, or in the configuration file.".into())
+            ThreadError::AgentUnavailable(match &*self.owner {
+                OWNER => "There is no agent yet. Add one on the set-up page that `sidelight serve` opens, or in the configuration file.",
+                _ => "There is no agent that you may use. Ask an admin for one.",
+            }.into())
         })?;
         self.agent(&id).map(|_| id)
     }
 
     pub(crate) fn begin_next_turn(self: &Arc<Self>, state: &mut State) {
         if let Some(message) = state.log.thread.queued.first().cloned()
-            && !self.services.stopping.load(Ordering::Relaxed)
+            && !self.is_stopping()
         {
             self.begin_turn(state, message, Plan::default());
         }
@@ -137,6 +138,15 @@ impl LiveThread {
         open.open = true;
         state.log.append(Change::TurnStarted { message: open.clone() });
         self.launch(state, &open, plan);
+    }
+}
+
+impl State {
+    /// Returns how many were queued.
+    pub(crate) fn withdraw_all(&mut self) -> usize {
+        let ids: Vec<String> = self.log.thread.queued.iter().map(|message| message.id.clone()).collect();
+        ids.iter().for_each(|id| self.log.append(Change::MessageWithdrawn { message_id: id.clone() }));
+        ids.len()
     }
 }
 

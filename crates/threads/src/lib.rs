@@ -5,6 +5,7 @@ mod agent_thread;
 mod answers;
 mod app_calls;
 mod asks;
+mod auditing;
 mod blocks;
 mod bodies;
 mod call;
@@ -12,6 +13,7 @@ mod call_asks;
 mod call_clock;
 mod call_steps;
 mod calling;
+mod charges;
 mod dialogs;
 mod edits;
 mod elicitation;
@@ -31,6 +33,7 @@ mod quotes;
 mod recovery;
 mod relay;
 mod rich;
+mod rules;
 mod runner;
 mod switches;
 mod threads;
@@ -43,6 +46,7 @@ pub use agent::{Agent, Agents, Exchange, PastCall, Step, ToolRequest, ToolSpec};
 pub use agent_thread::AgentThread;
 pub use asks::{Answer, Settlement};
 pub use call::{AppCaller, Call, Caller};
+pub use charges::Hold;
 pub use dialogs::{DialogKind, DialogReply, DialogRequest};
 pub use edits::editable_schema;
 pub use elicitation::Elicitation;
@@ -55,15 +59,14 @@ pub use own_calls::{ApprovalRequest, Approved, OwnReport};
 pub use presses::{Press, Pressed};
 pub use relay::{Delivery, Offer, OfferKind, Relay, RelayError, Tab};
 pub use rich::{Post, diff};
-pub use threads::{ListChange, Options, Threads};
+pub use rules::{Budgets, NoRules, Resource, Rules, TokenPrices};
+pub use threads::{Dismissal, ListChange, Options, Threads};
 pub use tools::{CallOutcome, Resolved, Scope, Tools};
 pub use turn::Turn;
 
 use sidelight_protocol::Problem;
+pub use sidelight_store::OWNER;
 use sidelight_store::StoreError;
-
-/// The person who runs the server. Without other sign-in there is no one else.
-pub const OWNER: &str = "owner";
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -76,6 +79,8 @@ pub enum ThreadError {
     OverLimit(String),
     #[error("{0}")]
     AgentUnavailable(String),
+    #[error("{0}")]
+    OutOfCredits(String),
     #[error("This ask is already closed.")]
     AskClosed,
     #[error("This button has been pressed already.")]
@@ -89,6 +94,8 @@ pub enum ThreadError {
     /// The cause may name the database or its contents, so it goes only to the log.
     #[error("The store failed. The server's log has the details.")]
     Store,
+    #[error("The database is out of reach. Try again in a moment.")]
+    StoreAway,
 }
 
 impl ThreadError {
@@ -98,19 +105,24 @@ impl ThreadError {
             Self::Invalid(_) => "invalid_request",
             Self::OverLimit(_) => "over_limit",
             Self::AgentUnavailable(_) => "agent_unavailable",
+            Self::OutOfCredits(_) => "out_of_credits",
             Self::AskClosed => "ask_closed",
             Self::AlreadyPressed => "already_pressed",
             Self::Agent(problem) => &problem.code,
             Self::Closed => "thread_closed",
             Self::Store => "store_failed",
+            Self::StoreAway => "store_unavailable",
         }
     }
 }
 
 impl From<StoreError> for ThreadError {
     fn from(error: StoreError) -> Self {
+        if matches!(error, StoreError::NotHome) {
+            return Self::Closed;
+        }
         tracing::error!(%error, "the store failed");
-        Self::Store
+        if error.is_permanent() { Self::Store } else { Self::StoreAway }
     }
 }
 

@@ -2,7 +2,10 @@
 //!
 //! Changes are made under the lock and handed to the writer. Nothing reaches a client before [`LiveThread::committed`].
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 use parking_lot::Mutex;
 use sidelight_protocol::{Change, Seq, ThreadPatch};
@@ -38,6 +41,8 @@ pub struct LiveThread {
     /// Held from reading a block until its change is stored.
     pub(crate) amending: tokio::sync::Mutex<()>,
     pub(crate) closed: CancellationToken,
+    /// It is about to close, so no turn may start.
+    pub(crate) is_leaving: AtomicBool,
     stored_ticket: watch::Sender<Ticket>,
 }
 
@@ -80,6 +85,7 @@ impl LiveThread {
             sending: tokio::sync::Mutex::default(),
             amending: tokio::sync::Mutex::default(),
             closed: services.stopped.child_token(),
+            is_leaving: AtomicBool::new(false),
             stored_ticket: watch::Sender::new(0),
             services,
         })
@@ -87,6 +93,10 @@ impl LiveThread {
 
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.services.stopping.load(Ordering::Relaxed) || self.is_leaving.load(Ordering::Relaxed)
     }
 
     /// Changes what the patch names, or nothing if any of it is wrong.
@@ -121,9 +131,7 @@ impl LiveThread {
     pub async fn delete(self: &Arc<Self>) -> Result<()> {
         self.commit(|state| {
             // Emptied first, or the turn's end would start the next.
-            for message in state.log.thread.queued.clone() {
-                state.log.append(Change::MessageWithdrawn { message_id: message.id });
-            }
+            state.withdraw_all();
             if let Some(turn) = state.turn.clone() {
                 turn.halt(Stop::by_person());
                 self.end_turn(state, Stop::by_person(), turn.usage());

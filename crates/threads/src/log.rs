@@ -138,6 +138,11 @@ pub(crate) async fn read_checkpoint(store: &Store, json: &str) -> Result<Thread>
     Ok(thread)
 }
 
+/// A variant's wire name.
+pub(crate) fn label(variant: impl Serialize) -> String {
+    to_json(&variant).replace('"', "")
+}
+
 pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("wire types have only string keys")
 }

@@ -96,6 +96,7 @@ impl Turn {
                 part.own = Some(call.clone());
                 state.push_part(Part::Tool(Box::new(part)));
             }
+            state.log.write(self.own_entry(report, &call.title, &arguments));
             // An agent may go on calling it running while a person is asked about it.
             let is_asked = state.log.thread.asks.iter().any(|ask| ask.question.call_id() == Some(&report.id));
             let shown = if is_asked && result.is_none() { CallState::Waiting } else { report.state };

@@ -3,7 +3,7 @@
 use sidelight_protocol::{Arguments, CallState, Change, Handle, Part, ResultSummary, ToolPart};
 use sidelight_store::{Write, hash, now};
 
-use crate::{call_steps, clip, live::State};
+use crate::{call_steps, clip, live::State, log::label};
 
 const CUT_ARGUMENTS_CHARS: usize = 2000;
 
@@ -43,6 +43,7 @@ impl State {
         if let Some(text) = long_arguments {
             self.log.write(Write::Blob(text));
         }
+        metrics::counter!("sidelight_calls_total", "state" => label(state)).increment(1);
         self.log.write(Write::CallEnded { call_id: call_id.to_owned(), state });
         Some(finished)
     }

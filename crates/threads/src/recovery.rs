@@ -27,9 +27,12 @@ impl LiveThread {
     }
 
     pub(crate) async fn prepare_for_stop(self: &Arc<Self>) {
-        let is_parked = self.parked_message(&self.state.lock().log.thread).is_some();
         // A thread that is closed already has nothing more to store.
-        let _ = if is_parked { self.commit(|_| Ok(())).await } else { self.halt_turn(Stop::by_server()).await };
+        let _ = if self.is_parked() { self.commit(|_| Ok(())).await } else { self.halt_turn(Stop::by_server()).await };
+    }
+
+    pub(crate) fn is_parked(&self) -> bool {
+        self.parked_message(&self.state.lock().log.thread).is_some()
     }
 
     fn parked_message<'a>(&self, thread: &'a Thread) -> Option<&'a Message> {

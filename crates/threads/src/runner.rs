@@ -3,7 +3,7 @@
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use futures::FutureExt;
-use sidelight_protocol::{EndReason, Message, Problem};
+use sidelight_protocol::{EndReason, Message, Problem, Usage};
 
 use crate::{LiveThread, Result, Turn, ending::Stop, guests::Who, live::State};
 
@@ -49,6 +49,7 @@ impl LiveThread {
                 Some(turn.halted().now_or_never().unwrap_or_else(|| Stop::after(result)))
             }
         };
+        turn.settle().await;
         let is_done = stop.as_ref().is_some_and(|stop| stop.reason == EndReason::Done);
         let ended = stop.is_some_and(|stop| {
             let end = |state: &mut State| {
@@ -79,10 +80,11 @@ impl LiveThread {
             return turn.host().await;
         }
         turn.finish_pending_calls().await?;
-        match turn.agent_id() {
-            Some(id) => self.agent(id)?.run(turn.clone()).await,
-            None => Ok(()),
+        let Some(agent) = turn.agent_id().map(|id| self.agent(id)).transpose()? else { return Ok(()) };
+        if !agent.reserves() {
+            turn.reserve(Usage::default()).await?;
         }
+        agent.run(turn.clone()).await
     }
 
     /// Tools and asks have deadlines of their own, so their time does not count.

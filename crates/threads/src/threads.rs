@@ -12,12 +12,13 @@ use std::{
 use parking_lot::Mutex;
 use serde_json::Value;
 use sidelight_protocol::{AskOutcome, Limits, NewThread, ThreadPatch, ThreadStatus, ThreadSummary};
-use sidelight_store::{Claim, LogRow, Store, new_id, now};
+use sidelight_store::{Claim, LogRow, Store, new_id, now, patiently};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Agent, Agents, LiveThread, OWNER, Result, ThreadError, Tools, admit_folder, detached, log::Log, writer::WriterQueue,
+    Agent, Agents, LiveThread, OWNER, Resource, Result, Rules, ThreadError, Tools, admit_folder, detached,
+    ending::Stop, log::Log, writer::WriterQueue,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,11 +39,23 @@ pub enum ListChange {
     AgentChanged(String),
 }
 
+/// Why a person's threads leave this instance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dismissal {
+    /// As when the server stops.
+    Moving,
+    /// Turns end, also those that wait, and queued messages are withdrawn.
+    AccessChanged,
+    /// Another instance has them already, so nothing can be stored.
+    Lost,
+}
+
 /// What every thread shares.
 pub(crate) struct Services {
     pub store: Store,
     pub agents: Arc<dyn Agents>,
     pub tools: Arc<dyn Tools>,
+    pub rules: Arc<dyn Rules>,
     pub options: Options,
     pub writer: WriterQueue,
     /// Once set, messages queue and no turn starts.
@@ -66,18 +79,28 @@ impl Services {
     }
 
     pub fn agent(&self, person: &str, id: &str) -> Result<Arc<dyn Agent>> {
-        let agent = self.agents.get(id);
-        if person != OWNER && agent.as_ref().is_some_and(|agent| agent.owner_only()) {
-            let message = format!("The agent \"{id}\" can run commands on the server, so only its owner may use it.");
-            return Err(ThreadError::AgentUnavailable(message));
-        }
-        agent.ok_or_else(|| {
-            let offer = match self.agents.default_id() {
-                Some(default) => format!("Choose another for this thread; the default is \"{default}\"."),
-                None => "Add one on the set-up page.".to_owned(),
-            };
-            ThreadError::AgentUnavailable(format!("The agent \"{id}\" is not configured. {offer}"))
-        })
+        let why = match self.agents.get(id) {
+            None => "is not configured",
+            Some(agent) if person != OWNER && agent.owner_only() => {
+                "can run commands on the server, so only its owner may use it"
+            }
+            Some(_) if !self.rules.permits(person, Resource::Agent(id)) => "is not one that your groups may use",
+            Some(agent) => return Ok(agent),
+        };
+        let offer = match self.default_agent(person) {
+            Some(default) => format!("Choose another for this thread; the default is \"{default}\"."),
+            None if person == OWNER => "Add one on the set-up page.".to_owned(),
+            None => "Ask an admin for one.".to_owned(),
+        };
+        Err(ThreadError::AgentUnavailable(format!("The agent \"{id}\" {why}. {offer}")))
+    }
+
+    pub fn default_agent(&self, person: &str) -> Option<String> {
+        let may_use = |id: &String| {
+            let agent = self.agents.get(id).filter(|agent| person == OWNER || !agent.owner_only());
+            agent.is_some() && self.rules.permits(person, Resource::Agent(id))
+        };
+        self.agents.default_id().filter(may_use).or_else(|| self.agents.ids().into_iter().find(may_use))
     }
 }
 
@@ -90,13 +113,20 @@ pub struct Threads {
 
 impl Threads {
     /// Starts the writer.
-    pub fn start(store: Store, agents: Arc<dyn Agents>, tools: Arc<dyn Tools>, options: Options) -> Self {
+    pub fn start(
+        store: Store,
+        agents: Arc<dyn Agents>,
+        tools: Arc<dyn Tools>,
+        rules: Arc<dyn Rules>,
+        options: Options,
+    ) -> Self {
         let stopped = CancellationToken::new();
         let services = Services {
             writer: WriterQueue::start(store.clone(), stopped.clone()),
             store,
             agents,
             tools,
+            rules,
             options,
             stopping: AtomicBool::new(false),
             stopped,
@@ -106,10 +136,16 @@ impl Threads {
         Self { services: Arc::new(services), loading: Arc::default() }
     }
 
-    /// Ends or resumes every turn that the last server left open. Otherwise each is dealt with when its thread opens.
-    pub async fn recover(&self) -> Result<()> {
-        for (owner, id) in self.services.store.busy_threads().await? {
-            if let Err(error) = self.open(&owner, &id).await {
+    /// Ends or resumes each of a person's turns that their last server left open. Otherwise each is dealt with when
+    /// its thread opens.
+    pub async fn recover(&self, owner: &str) -> Result<()> {
+        for id in patiently(|| self.services.store.busy_threads(owner)).await? {
+            let mut opened = self.open(owner, &id).await;
+            while matches!(opened, Err(ThreadError::StoreAway)) {
+                patiently(|| self.services.store.ping()).await?;
+                opened = self.open(owner, &id).await;
+            }
+            if let Err(error) = opened {
                 tracing::error!(%error, thread = id, "cannot recover a thread");
             }
         }
@@ -126,7 +162,7 @@ impl Threads {
         if let Some(agent) = &new.agent {
             self.services.agent(owner, agent)?;
         }
-        let agent = new.agent.or_else(|| self.services.agents.default_id());
+        let agent = new.agent.or_else(|| self.services.default_agent(owner));
         if let Some(folder) = &new.folder {
             admit_folder(&self.folders(owner, agent.as_deref().unwrap_or_default())?, folder)?;
         }
@@ -162,9 +198,14 @@ impl Threads {
         detached(async move { threads.load(&owner, &id).await }).await
     }
 
-    pub async fn answer(&self, owner: &str, ask_id: &str, answer: Value) -> Result<AskOutcome> {
+    pub fn default_agent(&self, person: &str) -> Option<String> {
+        self.services.default_agent(person)
+    }
+
+    /// `surface` tells the audit log where the answer came from.
+    pub async fn answer(&self, owner: &str, ask_id: &str, answer: Value, surface: &str) -> Result<AskOutcome> {
         let thread_id = self.services.store.thread_of_ask(owner, ask_id).await?.ok_or(ThreadError::NotFound("ask"))?;
-        self.open(owner, &thread_id).await?.answer(ask_id, owner, answer).await
+        self.open(owner, &thread_id).await?.answer(ask_id, owner, answer, surface).await
     }
 
     /// Changes to every owner's list, each with its owner.
@@ -174,10 +215,42 @@ impl Threads {
 
     /// Interrupts running turns. Turns that wait for an approval, and queued messages, are left for the next start.
     pub async fn drain(&self) {
+        self.start_no_turns();
+        futures::future::join_all(self.live().iter().map(LiveThread::prepare_for_stop)).await;
+    }
+
+    /// From now on messages wait in their queues, for the next server.
+    pub fn start_no_turns(&self) {
         self.services.stopping.store(true, Ordering::Relaxed);
+    }
+
+    /// The owner of each thread that has a turn, and whether another server could take that turn over as it is.
+    pub fn turns(&self) -> Vec<(String, bool)> {
+        let with_turn = self.live().into_iter().filter(|thread| thread.state.lock().turn.is_some());
+        with_turn.map(|thread| (thread.owner.clone(), thread.is_parked())).collect()
+    }
+
+    /// Closes all of a person's threads.
+    pub async fn dismiss(&self, owner: &str, why: Dismissal) {
+        let dismiss = async |thread: Arc<LiveThread>| {
+            thread.is_leaving.store(true, Ordering::Relaxed);
+            match why {
+                Dismissal::Moving => thread.prepare_for_stop().await,
+                Dismissal::AccessChanged => {
+                    // A thread that is closed already has nothing more to store.
+                    let _ = thread.edit(|state| Ok(state.withdraw_all()));
+                    let _ = thread.halt_turn(Stop::by_admin()).await;
+                }
+                Dismissal::Lost => {}
+            }
+            thread.closed.cancel();
+        };
+        futures::future::join_all(self.live().into_iter().filter(|thread| thread.owner == owner).map(dismiss)).await;
+    }
+
+    fn live(&self) -> Vec<Arc<LiveThread>> {
         let live: Vec<Weak<LiveThread>> = self.services.live.lock().values().cloned().collect();
-        let live: Vec<Arc<LiveThread>> = live.iter().filter_map(Weak::upgrade).collect();
-        futures::future::join_all(live.iter().map(LiveThread::prepare_for_stop)).await;
+        live.iter().filter_map(Weak::upgrade).collect()
     }
 
     /// Closes every thread at once and stores nothing more. Without [`Self::drain`] first, this is as a crash.

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
 use sidelight_protocol::{CallState, Change, EndReason, Limits, Message, Part, Problem, Retry, Usage};
 use sidelight_store::{Write, new_id, now};
@@ -13,6 +13,7 @@ use tokio::{
 
 use crate::{
     AgentThread, Exchange, LiveThread, Result, ThreadError, ToolSpec,
+    charges::Reservation,
     ending::Stop,
     guests::{Hosting, Who},
     live::{State, Ticket},
@@ -37,6 +38,7 @@ struct Inner {
     halt: SetOnce<Stop>,
     ended: SetOnce<()>,
     progress: Mutex<Progress>,
+    reservation: Mutex<Option<Reservation>>,
     /// By call: held while its view is made.
     showing: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
@@ -46,6 +48,8 @@ struct Progress {
     heard_at: Instant,
     waits: usize,
     usage: Option<Usage>,
+    /// What was reported, and how many characters were written, since the last request was settled.
+    unbilled: (Usage, u64),
     text_chars: usize,
     argument_bytes: HashMap<String, usize>,
     /// A step has just ended, so the next words must not join its last part.
@@ -127,6 +131,7 @@ impl Turn {
     pub async fn call_arguments(&self, call_id: &str, fragment: &str) {
         let limit = self.limits().body_bytes;
         let bytes = self.heard(|progress| {
+            progress.unbilled.1 += fragment.len() as u64;
             let bytes = progress.argument_bytes.entry(call_id.to_owned()).or_default();
             *bytes += fragment.len();
             *bytes
@@ -151,7 +156,10 @@ impl Turn {
     }
 
     pub fn add_usage(&self, usage: Usage) {
-        self.heard(|progress| *progress.usage.get_or_insert_default() += usage);
+        self.heard(|progress| {
+            *progress.usage.get_or_insert_default() += usage;
+            progress.unbilled.0 += usage;
+        });
     }
 
     /// Shows that the agent will try again after `delay`. The watchdog allows for that time.
@@ -175,7 +183,9 @@ impl Turn {
         }
         let limit = self.limits().message_chars;
         let (chars, needs_new_part) = self.heard(|progress| {
-            progress.text_chars += words.chars().count();
+            let chars = words.chars().count();
+            progress.text_chars += chars;
+            progress.unbilled.1 += chars as u64;
             (progress.text_chars, std::mem::take(&mut progress.needs_new_part))
         });
         if chars > limit {
@@ -220,6 +230,7 @@ impl Turn {
             heard_at: Instant::now(),
             waits: 0,
             usage: None,
+            unbilled: Default::default(),
             text_chars: 0,
             argument_bytes: HashMap::new(),
             needs_new_part: !open.parts.is_empty(),
@@ -234,6 +245,7 @@ impl Turn {
             halt: SetOnce::new(),
             ended: SetOnce::new(),
             progress: Mutex::new(progress),
+            reservation: Mutex::default(),
             showing: Mutex::default(),
         }))
     }
@@ -267,6 +279,14 @@ impl Turn {
 
     pub(crate) fn usage(&self) -> Option<Usage> {
         self.0.progress.lock().usage
+    }
+
+    pub(crate) fn reservation(&self) -> MutexGuard<'_, Option<Reservation>> {
+        self.0.reservation.lock()
+    }
+
+    pub(crate) fn take_unbilled(&self) -> (Usage, u64) {
+        std::mem::take(&mut self.0.progress.lock().unbilled)
     }
 
     /// Changes the thread, unless this turn is over or has been told to stop.

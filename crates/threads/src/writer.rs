@@ -102,7 +102,10 @@ impl Writer {
         self.number += 1;
         let kept = self.pins.free.len().saturating_sub(ROWS_TRIMMED_PER_COMMIT);
         let commit = Commit { number: self.number, threads, trim: &self.pins.free[kept..] };
+        let began = Instant::now();
         let fenced = patiently(|| self.store.commit(&commit)).await;
+        metrics::counter!("sidelight_commits_total").increment(1);
+        metrics::counter!("sidelight_commit_microseconds_total").increment(began.elapsed().as_micros() as u64);
         // After a refusal those rows stay until the next start, so that a refused trim is not repeated for ever.
         self.pins.free.truncate(kept);
         fenced.inspect_err(|error| tracing::error!(%error, "the store refused a commit")).ok()

@@ -77,8 +77,14 @@ impl Server {
         let (sender, turns) = mpsc::unbounded_channel();
         let puppet = Arc::new(Puppet(sender));
         let limits = Limits { queued_messages: 100, ..Limits::default() };
-        let threads = Threads::start(store.clone(), puppet.clone(), puppet, Options { limits, auto_title: false });
-        threads.recover().await.unwrap();
+        let threads = Threads::start(
+            store.clone(),
+            puppet.clone(),
+            puppet,
+            Arc::new(NoRules),
+            Options { limits, auto_title: false },
+        );
+        threads.recover(OWNER).await.unwrap();
         Self { threads, store, turns, turn: None }
     }
 
@@ -184,7 +190,7 @@ async fn play(moves: Vec<Move>) {
             }
             (Move::Answer, _) => {
                 if let Some(ask) = live.snapshot(None, 1).await.unwrap().asks.first() {
-                    server.threads.answer("me", &ask.id, json!({"decision": "allow"})).await.unwrap();
+                    server.threads.answer("me", &ask.id, json!({"decision": "allow"}), "browser").await.unwrap();
                 }
             }
             (Move::Rename, _) => live.update(titled(&format!("title {number}"))).await.unwrap(),

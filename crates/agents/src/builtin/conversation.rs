@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use sidelight_protocol::Problem;
+use sidelight_protocol::{Problem, Usage};
 use sidelight_threads::{Exchange, PastCall, Step, ToolRequest, ToolSpec, Turn};
 
 use super::retry::Retries;
-use super::window::Window;
+use super::window::{Window, prompt_tokens};
 use super::{Builtin, prompt};
 use crate::api::{Answer, Call, Cause, Ending, Failure, Fragment, Prompt};
 
 /// Each such answer may cost the whole output limit, so the turn's call limit comes too late.
 const MAX_UNUSABLE_ANSWERS: u32 = 3;
+/// What is set aside for an answer where no `max_output_tokens` bounds it.
+const ASSUMED_OUTPUT_TOKENS: u32 = 4096;
 
 pub struct Conversation<'a> {
     agent: &'a Builtin,
@@ -74,7 +76,14 @@ impl<'a> Conversation<'a> {
         loop {
             let mut shown = Shown::default();
             let (system, start) = self.fit()?;
-            let failure = match self.stream(&system, &self.history[start..], &mut shown).await {
+            let history = &self.history[start..];
+            let most_output = self.agent.model.options().max_output_tokens.unwrap_or(ASSUMED_OUTPUT_TOKENS);
+            self.turn
+                .reserve(Usage::new(prompt_tokens(&system, &self.tools, history) as u64, most_output.into()))
+                .await?;
+            let answer = self.stream(&system, history, &mut shown).await;
+            self.turn.settle().await;
+            let failure = match answer {
                 Ok(answer) => return Ok((answer, shown)),
                 Err(failure) if shown.anything => return Err(failure.into()),
                 Err(failure) => failure,

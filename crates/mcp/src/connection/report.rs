@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use sidelight_protocol::{McpConnection, McpTool, McpTransport};
+use sidelight_threads::OWNER;
 use sidelight_threads::clip;
 
 use super::{Connection, ListedTool};
@@ -26,7 +27,11 @@ impl Connection {
         McpConnection {
             id: spec.id.clone(),
             name: spec.name.clone(),
-            file: spec.file.clone(),
+            // Paths on the server are for its operator.
+            file: spec
+                .file
+                .clone()
+                .map(|file| if self.owner == OWNER { file } else { "the server's configuration".into() }),
             trusted: spec.trusted,
             state: status.state,
             error: failure.map(|failure| failure.sentence(&self.mask)),

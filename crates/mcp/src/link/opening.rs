@@ -87,7 +87,7 @@ impl<'a> Opener<'a> {
 
     async fn greet(&mut self, greeting: Greeting) -> Result<Link, Failure> {
         self.close().await;
-        let Connection { spec, host, oauth, .. } = self.connection;
+        let Connection { owner, spec, host, oauth, .. } = self.connection;
         let inbox = Arc::new(Inbox::default());
         // Escapes and base64 make a message larger than what it carries.
         let most_bytes = host.limits.result_bytes.max(host.limits.app_bytes).saturating_mul(2);
@@ -105,7 +105,7 @@ impl<'a> Opener<'a> {
                 let headers: Option<HeaderMap> = headers.collect();
                 let http = Http {
                     url: url.clone(),
-                    reach: spec.reach(),
+                    reach: spec.reach(owner, host),
                     headers: headers.ok_or(Failure::refused("one of its headers cannot be sent over HTTP"))?,
                     oauth: oauth.clone(),
                     inbox: inbox.clone(),

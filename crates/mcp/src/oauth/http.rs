@@ -21,8 +21,8 @@ impl IssuerHttp {
     fn reach(&self, url: &Url) -> Reach {
         match self.is_nearby {
             true if url.origin() == self.server.origin() => self.server_reach,
-            true => Reach::OwnNetworks,
-            false => Reach::Public,
+            true if self.server_reach != Reach::Public => Reach::OwnNetworks,
+            _ => Reach::Public,
         }
     }
 }

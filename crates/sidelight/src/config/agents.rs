@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use sidelight_agents::{ACP_KIND, Registry, RegistryError};
+use sidelight_agents::{ACP_KIND, Registry, RegistryError, usual_address};
 use sidelight_protocol::{AgentOrigin, JsonObject};
 
 use super::{nearest, paths::Paths, source::Node};
@@ -15,12 +15,32 @@ pub(crate) struct Finding {
     pub folders: Vec<PathBuf>,
     /// The programs that have a section of their own.
     pub taken: Vec<String>,
+    /// Of the file's own agents, by id.
+    pub whereabouts: Vec<(String, Whereabouts)>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Whereabouts {
+    Program(String),
+    Address(String),
+}
+
+/// An address may hold a key.
+impl std::fmt::Debug for Whereabouts {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Whereabouts")
+    }
 }
 
 /// Adds the file's agents to `registry`.
 pub(super) fn read(file: &Node, paths: Paths, registry: &Registry) -> anyhow::Result<Finding> {
     let folders = file.get("folders").map(|node| folders(&node, paths)).transpose()?.unwrap_or_default();
-    let mut finding = Finding { is_on: file.optional("find_agents")?.unwrap_or(true), folders, taken: Vec::new() };
+    let mut finding = Finding {
+        is_on: file.optional("find_agents")?.unwrap_or(true),
+        folders,
+        taken: Vec::new(),
+        whereabouts: Vec::new(),
+    };
     for agent in file.get("agents").map(|agents| agents.entries()).transpose()?.unwrap_or_default() {
         let kind = checked_kind(&agent, registry)?;
         let mut settings: JsonObject = agent.value()?;
@@ -29,6 +49,10 @@ pub(super) fn read(file: &Node, paths: Paths, registry: &Registry) -> anyhow::Re
             settings.extend(whole_paths(&agent, paths, &finding.folders)?);
             finding.taken.extend(settings.get("command").and_then(Value::as_str).map(str::to_owned));
         }
+        let text = |key| settings.get(key).and_then(Value::as_str);
+        let address = text("base_url").or(usual_address(&kind)).map(|url| Whereabouts::Address(url.to_owned()));
+        let place = address.or(text("command").map(|command| Whereabouts::Program(command.to_owned())));
+        finding.whereabouts.extend(place.map(|place| (agent.key().to_owned(), place)));
         registry.add(agent.key(), &kind, &settings, AgentOrigin::Configured).map_err(|error| match error {
             RegistryError::Setting(setting) => match setting.key.as_deref().and_then(|key| agent.get(key)) {
                 Some(node) => node.error(setting.message),

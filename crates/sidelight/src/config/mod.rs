@@ -2,6 +2,7 @@
 
 mod agents;
 mod apps;
+mod company;
 mod expand;
 mod mcp;
 mod paths;
@@ -18,17 +19,21 @@ use sidelight_protocol::{HostRule, JsonObject, Limits};
 use sidelight_surfaces::{Identity, Roster};
 use sidelight_threads::OWNER;
 
-pub(crate) use self::{agents::Finding, source::nearest};
+pub(crate) use self::{
+    agents::{Finding, Whereabouts},
+    source::nearest,
+};
 use self::{
     paths::Paths,
     source::{Node, Source},
 };
 use crate::{
     Environment,
+    company::{Groups, Pricing, ProviderSettings},
     site::{Authority, Names, Site},
 };
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 20] = [
     "default_agent",
     "auto_title",
     "public_url",
@@ -45,6 +50,10 @@ const KEYS: [&str; 16] = [
     "owner",
     "policy",
     "limits",
+    "oidc",
+    "groups",
+    "credits",
+    "audit",
 ];
 
 /// Events nest arguments a few levels deeper, and the JSON reader stops at 128.
@@ -61,6 +70,10 @@ pub(crate) struct Config {
     pub owner: Identity,
     pub policy: Policy,
     pub limits: Limits,
+    pub provider: Option<ProviderSettings>,
+    pub groups: Groups,
+    pub pricing: Option<Pricing>,
+    pub retention_days: Option<u32>,
 }
 
 impl Config {
@@ -87,6 +100,10 @@ impl Config {
             owner: owner(&file)?,
             policy: file.get("policy").as_ref().map(policy).transpose()?.unwrap_or_default(),
             limits: file.get("limits").as_ref().map(limits).transpose()?.unwrap_or_default(),
+            provider: file.get("oidc").as_ref().map(company::provider).transpose()?,
+            groups: Groups(company::groups(&file)?),
+            pricing: file.get("credits").as_ref().map(company::pricing).transpose()?,
+            retention_days: company::retention_days(&file)?,
         })
     }
 }

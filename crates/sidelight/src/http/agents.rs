@@ -2,7 +2,9 @@
 
 use axum::{Extension, Json, http::StatusCode};
 use serde::Deserialize;
-use sidelight_protocol::{AgentInfo, AgentList, AgentOrigin, FolderList, ModelList, NewAgent, Problem};
+use serde_json::json;
+use sidelight_protocol::{AgentInfo, AgentList, AgentOrigin, AuditAction, FolderList, ModelList, NewAgent, Problem};
+use sidelight_store::Audited;
 use sidelight_threads::admit_folder;
 use utoipa::IntoParams;
 
@@ -10,8 +12,8 @@ use super::{
     AppState,
     error::{ApiError, Result},
     extract::{Body, Path, Query},
-    guard::Person,
 };
+use crate::{auth::Person, homes::Notice};
 
 const MOST_FOLDERS: usize = 2000;
 
@@ -24,7 +26,7 @@ pub(super) struct FolderQuery {
 
 /// Never 401, which a client takes to mean that it is signed out.
 fn failed_trial(problem: Problem) -> ApiError {
-    ApiError { status: StatusCode::BAD_REQUEST, problem }
+    ApiError::new(StatusCode::BAD_REQUEST, &problem.code, problem.message)
 }
 
 /// List the agents
@@ -32,7 +34,7 @@ fn failed_trial(problem: Problem) -> ApiError {
 pub(super) async fn list(app: AppState, Extension(person): Extension<Person>) -> Json<AgentList> {
     let mut list = app.agents.registry.list();
     list.agents.retain(|agent| app.threads.folders(&person.id, &agent.id).is_ok());
-    Json(list)
+    Json(AgentList { default_agent: app.threads.default_agent(&person.id), ..list })
 }
 
 /// List the folders inside one that an agent may work in; at most 2000
@@ -68,17 +70,26 @@ pub(super) async fn models(Body(new): Body<NewAgent>) -> Result<Json<ModelList>>
 /// Test a model API with one small request, and add it as an agent
 #[utoipa::path(post, path = "/api/agents", operation_id = "addAgent", request_body = NewAgent,
     responses((status = OK, body = AgentInfo)))]
-pub(super) async fn add(app: AppState, Body(new): Body<NewAgent>) -> Result<Json<AgentInfo>> {
+pub(super) async fn add(
+    app: AppState,
+    Extension(admin): Extension<Person>,
+    Body(new): Body<NewAgent>,
+) -> Result<Json<AgentInfo>> {
     let settings = sidelight_agents::try_agent(&new).await.map_err(failed_trial)?;
     let agent = app.agents.add(new.kind, settings).await.map_err(ApiError::internal)?;
-    app.refresh.send_replace(());
+    let details = json!({"kind": agent.kind, "model": agent.model});
+    tell_of(&app, admin.did(AuditAction::AgentAdded, &agent.id).with(details)).await?;
     Ok(Json(agent))
 }
 
 /// Remove an agent that was added through the API
 #[utoipa::path(delete, path = "/api/agents/{id}", operation_id = "removeAgent",
     responses((status = NO_CONTENT, description = "Removed, with its key")))]
-pub(super) async fn remove(app: AppState, Path(id): Path<String>) -> Result<StatusCode> {
+pub(super) async fn remove(
+    app: AppState,
+    Extension(admin): Extension<Person>,
+    Path(id): Path<String>,
+) -> Result<StatusCode> {
     let agent = app.agents.registry.list().agents.into_iter().find(|agent| agent.id == id);
     if agent.ok_or(ApiError::not_found("agent"))?.origin != AgentOrigin::Added {
         return Err(ApiError::invalid(
@@ -86,6 +97,12 @@ pub(super) async fn remove(app: AppState, Path(id): Path<String>) -> Result<Stat
         ));
     }
     app.agents.remove(&id).await?;
-    app.refresh.send_replace(());
+    tell_of(&app, admin.did(AuditAction::AgentRemoved, &id)).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+async fn tell_of(app: &AppState, change: Audited) -> Result<()> {
+    app.refresh.send_replace(());
+    app.store.audit(&change).await?;
+    Ok(app.announce(Notice::AgentsChanged).await?)
 }

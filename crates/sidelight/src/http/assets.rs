@@ -13,10 +13,13 @@ use sidelight_surfaces::FrameAssets;
 use super::{
     App, AppState,
     error::{ApiError, Result},
-    guard::{header_text, identify},
+    guard::{header_text, identify, unauthorized},
     mini_apps,
 };
-use crate::site::{Authority, Place};
+use crate::{
+    auth::Person,
+    site::{Authority, Place},
+};
 
 /// A debug build reads these from disk, so a rebuilt client needs no new binary.
 #[derive(rust_embed::Embed)]
@@ -54,6 +57,9 @@ pub(super) async fn serve(
     uri: Uri,
     headers: HeaderMap,
 ) -> Result<Response> {
+    if uri.path().starts_with("/api/") {
+        return Err(identify(&app, &headers).await?.map_or_else(unauthorized, |_| ApiError::not_found("route")));
+    }
     let (Place::Chat(host), Method::GET | Method::HEAD) = (place, method) else {
         return Err(ApiError::not_found("route"));
     };
@@ -68,13 +74,13 @@ pub(super) async fn serve(
         }
         path if path.contains('.') && path != "index.html" => file(path, &headers).ok_or(ApiError::not_found("file")),
         // The client knows its own pages, and says so of any other.
-        _ => page(&app, &host, matches!(identify(&app, &headers).await, Ok(Some(_)))),
+        _ => page(&app, &host, identify(&app, &headers).await.ok().flatten()),
     }
 }
 
-fn page(app: &App, host: &Authority, is_signed_in: bool) -> Result<Response> {
+fn page(app: &App, host: &Authority, person: Option<Person>) -> Result<Response> {
     // The names of a firm's apps are not for strangers. Origins hold nothing that needs escaping.
-    let apps = if is_signed_in { mini_apps::origins(app, host).join(" ") } else { String::new() };
+    let apps = person.map(|person| mini_apps::origins(app, &person, host).join(" ")).unwrap_or_default();
     let base = app.site.base_path();
     let head = format!(r#"<meta name="sidelight-app-origins" content="{apps}" /><base href="{base}""#);
     let html = text("index.html")?.replacen(r#"<base href="/""#, &head, 1);

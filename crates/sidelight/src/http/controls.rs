@@ -12,8 +12,8 @@ use super::{
     AppState,
     error::Result,
     extract::{Body, Path, Query},
-    guard::Person,
 };
+use crate::auth::Person;
 
 /// Name, description and argument hint. Clients carry them out.
 const BUILT_IN: [(&str, &str, &str); 6] = [

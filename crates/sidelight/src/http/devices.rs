@@ -9,14 +9,14 @@ use axum::{
     response::IntoResponse,
 };
 use sidelight_protocol::{DeviceList, DevicePick, NewSiteAllowance, Pairing, ThreadDevice};
+use sidelight_threads::Resource;
 
 use super::{
     AppState,
     error::{ApiError, Result},
     extract::{Body, Path},
-    guard::Person,
 };
-use crate::site::Authority;
+use crate::{auth::Person, site::Authority};
 
 /// List the paired browsers
 #[utoipa::path(get, path = "/api/devices", operation_id = "listDevices", responses((status = OK, body = DeviceList)))]
@@ -31,6 +31,7 @@ pub(super) async fn offer_pairing(
     Extension(person): Extension<Person>,
     Extension(host): Extension<Authority>,
 ) -> Result<Json<Pairing>> {
+    app.require(&person, Resource::Browser, "pair a browser")?;
     let address = app.site.public_url().map_or_else(|| format!("http://{host}/"), ToString::to_string);
     Ok(Json(app.devices.offer_pairing(&person.id, &address).await?))
 }
@@ -43,7 +44,11 @@ pub(super) async fn revoke(
     Extension(person): Extension<Person>,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
-    app.devices.revoke(&person.id, &id).await?.then_some(StatusCode::NO_CONTENT).ok_or(ApiError::not_found("device"))
+    app.devices
+        .revoke(&person.id, &id, &person.surface())
+        .await?
+        .then_some(StatusCode::NO_CONTENT)
+        .ok_or(ApiError::not_found("device"))
 }
 
 /// Download the extension

@@ -2,12 +2,14 @@
 
 use axum::{
     Json,
-    http::StatusCode,
-    response::{IntoResponse, Response},
+    http::{StatusCode, header::RETRY_AFTER},
+    response::{AppendHeaders, IntoResponse, Response},
 };
 use sidelight_protocol::{ErrorBody, Problem};
 use sidelight_store::StoreError;
 use sidelight_threads::ThreadError;
+
+use crate::company::TooFast;
 
 pub(crate) type Result<T> = std::result::Result<T, ApiError>;
 
@@ -15,11 +17,12 @@ pub(crate) type Result<T> = std::result::Result<T, ApiError>;
 pub(crate) struct ApiError {
     pub status: StatusCode,
     pub problem: Problem,
+    retry_seconds: Option<u64>,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, code: &str, message: impl Into<String>) -> Self {
-        Self { status, problem: Problem::new(code, message) }
+        Self { status, problem: Problem::new(code, message), retry_seconds: None }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -55,10 +58,11 @@ impl From<ThreadError> for ApiError {
                 StatusCode::CONFLICT
             }
             ThreadError::Agent(_) => StatusCode::FAILED_DEPENDENCY,
-            ThreadError::Closed => StatusCode::SERVICE_UNAVAILABLE,
+            ThreadError::OutOfCredits(_) => StatusCode::PAYMENT_REQUIRED,
+            ThreadError::Closed | ThreadError::StoreAway => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self { status, problem: error.into() }
+        Self { status, problem: error.into(), retry_seconds: None }
     }
 }
 
@@ -68,8 +72,19 @@ impl From<StoreError> for ApiError {
     }
 }
 
+impl From<TooFast> for ApiError {
+    fn from(TooFast { seconds, message }: TooFast) -> Self {
+        Self { retry_seconds: Some(seconds), ..Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", message) }
+    }
+}
+
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        (self.status, Json(ErrorBody { error: self.problem })).into_response()
+        (
+            self.status,
+            AppendHeaders(self.retry_seconds.map(|seconds| (RETRY_AFTER, seconds))),
+            Json(ErrorBody { error: self.problem }),
+        )
+            .into_response()
     }
 }

@@ -17,8 +17,10 @@ use super::{
     AppState,
     error::{ApiError, Result},
     extract::{Path, Query},
-    guard::{Person, header_text},
+    guard::header_text,
+    monitor::Counted,
 };
+use crate::{auth::Person, homes::Visit};
 
 /// Well inside the 60 seconds after which proxies cut a quiet connection.
 pub(super) const HEARTBEAT: Duration = Duration::from_secs(20);
@@ -36,6 +38,7 @@ pub(super) struct Cursor {
 pub(super) async fn follow(
     app: AppState,
     Extension(person): Extension<Person>,
+    Extension(visit): Extension<Visit>,
     Path(id): Path<String>,
     Query(cursor): Query<Cursor>,
     headers: HeaderMap,
@@ -46,7 +49,7 @@ pub(super) async fn follow(
     };
     let runs = app.threads.open(&person.id, &id).await?.follow(Seq::try_from(after).unwrap_or(Seq::MAX));
     let stream = async_stream::stream! {
-        let mut runs = pin!(runs);
+        let (mut runs, mut refresh, _counted) = (pin!(runs), visit.refresh.subscribe(), Counted::new("events"));
         let mut heartbeat = tokio::time::interval(HEARTBEAT);
         loop {
             let text = tokio::select! {
@@ -58,8 +61,8 @@ pub(super) async fn follow(
                         text
                     })
                 }
-                _ = heartbeat.tick() => {
-                    if !person.is_signed_in(&app).await {
+                () = async { tokio::select! { _ = heartbeat.tick() => {}, _ = refresh.changed() => {} } } => {
+                    if visit.ended.is_cancelled() || !app.auth.is_signed_in(&person).await {
                         break;
                     }
                     ":\n\n".to_owned()

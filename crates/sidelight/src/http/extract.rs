@@ -57,6 +57,13 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
     }
 }
 
+/// A name as it is kept: on one line, with single spaces. `need` begins the sentence that refuses it.
+pub(super) fn one_line(text: &str, most_chars: usize, need: &str) -> Result<String> {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_fit = (1..=most_chars).contains(&line.chars().count()) && !line.contains(char::is_control);
+    is_fit.then_some(line).ok_or_else(|| ApiError::invalid(format!("{need} of 1 to {most_chars} characters.")))
+}
+
 /// Wraps one of axum's extractors, under the same name, by which utoipa knows it.
 macro_rules! with_api_error {
     ($name:ident) => {

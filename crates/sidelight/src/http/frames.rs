@@ -14,9 +14,12 @@ use super::{
     AppState, assets,
     error::{ApiError, Result},
     extract::{Body, Path},
-    guard::{Person, header_text},
+    guard::header_text,
 };
-use crate::site::{Authority, Place};
+use crate::{
+    auth::Person,
+    site::{Authority, Place},
+};
 
 const TICKET_MILLISECONDS: Timestamp = 5 * 60 * 1000;
 
@@ -93,12 +96,15 @@ pub(super) async fn source(
     stored.and_then(|stored| stored.html.or(stored.view.url)).ok_or(ApiError::not_found("view in this thread"))
 }
 
-/// Lets a page learn whether frame names reach this server unchanged.
+/// Learn whether frame names reach this server unchanged
+#[utoipa::path(get, path = "/frames/probe", operation_id = "probeFrames", security(()), responses((status = OK, body = String)))]
 pub(super) async fn probe(Extension(place): Extension<Place>) -> impl IntoResponse {
     let answer = if matches!(place, Place::Frame(_)) { "sidelight" } else { "this is not a frame's name" };
     ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], answer)
 }
 
+/// Load a frame by its signed URL
+#[utoipa::path(get, path = "/frames/{ticket}", operation_id = "loadFrame", security(()), responses((status = OK, description = "Its document")))]
 pub(super) async fn document(
     app: AppState,
     Extension(place): Extension<Place>,

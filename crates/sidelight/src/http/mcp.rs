@@ -9,53 +9,65 @@ use axum::{
     },
     response::{IntoResponse, Response},
 };
+use serde_json::json;
 use sidelight_gateway::{Borrower, new_token};
-use sidelight_protocol::{McpToken, McpTokenList, MintedMcpToken, NewMcpToken, ThreadPatch};
+use sidelight_protocol::{AuditAction, McpToken, McpTokenList, MintedMcpToken, NewMcpToken, ThreadPatch};
 use sidelight_store::{new_id, now};
-use sidelight_threads::{Guest, LiveThread, ThreadError};
+use sidelight_threads::{Guest, LiveThread};
 
 use super::{
     App, AppState,
     error::{ApiError, Result},
     extract::{Body, Path},
-    guard::{Person, bearer_token, require_own_origin},
+    forward::{find_home, pass_on},
+    guard::{bearer_token, require_own_origin},
+    tokens::admit_new,
 };
+use crate::{auth::Person, company::Pace, homes::Home};
 
 pub(crate) const MCP_ROUTE: &str = "mcp";
 
-const LONGEST_NAME: usize = 80;
-const MOST_TOKENS: usize = 100;
-
+/// The gateway as an MCP server, for a token from `/api/mcp-tokens`
+#[utoipa::path(method(post, get, delete), path = "/mcp", responses((status = OK, description = "As MCP's Streamable HTTP has it")))]
 pub(super) async fn serve(app: AppState, request: Request) -> Result<Response> {
     if request.headers().contains_key(ORIGIN) {
         require_own_origin(&app, request.headers(), request.extensions().get())?;
     }
-    let token = bearer_token(request.headers()).unwrap_or_default().trim();
-    let Some(borrower) = borrower_with(&app, token).await? else {
+    let refusal = || {
         let message = "Send Authorization: Bearer TOKEN, with a token from Settings, under MCP clients.";
         let error = ApiError::new(StatusCode::UNAUTHORIZED, "unauthorized", message);
-        return Ok(([(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))], error).into_response());
+        Ok(([(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))], error).into_response())
+    };
+    let secret = bearer_token(request.headers()).unwrap_or_default().trim();
+    let (borrower, _visit) = match app.lender.agent_with(secret) {
+        Some(agent) => (agent, None),
+        None => {
+            let Some((owner, token)) = app.store.mcp_token_with(secret).await? else { return refusal() };
+            let visit = match find_home(&app, &owner, None, request.extensions()).await? {
+                Home::There(line) => return pass_on(&app, line, request).await,
+                Home::Here(visit) => visit,
+            };
+            app.paces.take(&owner, Pace::Request)?;
+            let Some(client) = client_with(&app, &owner, token, secret).await? else { return refusal() };
+            (client, Some(visit))
+        }
     };
     Ok(sidelight_mcp::serve_http(app.gateway.clone(), borrower, app.limits.body_bytes, request).await)
 }
 
-async fn borrower_with(app: &App, secret: &str) -> Result<Option<Borrower>> {
-    if let Some(agent) = app.lender.agent_with(secret) {
-        return Ok(Some(agent));
-    }
-    let Some((owner, mut token)) = app.store.mcp_token_with(secret).await? else { return Ok(None) };
+async fn client_with(app: &App, owner: &str, mut token: McpToken, secret: &str) -> Result<Option<Borrower>> {
     if token.thread_id.is_none() {
         // Requests come side by side, and must agree on one new thread.
         let _making = app.making_standing_thread.lock().await;
         let Some((_, current)) = app.store.mcp_token_with(secret).await? else { return Ok(None) };
         token = current;
         if token.thread_id.is_none() {
-            let thread_id = standing_thread(app, &owner, &token.name).await?.id().to_owned();
+            let thread_id = standing_thread(app, owner, &token.name).await?.id().to_owned();
             app.store.set_mcp_token_thread(&token.id, &thread_id).await?;
             token.thread_id = Some(thread_id);
         }
     }
-    let thread = app.threads.open(&owner, token.thread_id.as_deref().unwrap_or_default()).await?;
+    let thread = app.threads.open(owner, token.thread_id.as_deref().unwrap_or_default()).await?;
     Ok(Some(app.lender.client(&token.id, Guest::client(thread, token.id.clone(), token.name))))
 }
 
@@ -79,15 +91,12 @@ pub(super) async fn mint(
     Extension(person): Extension<Person>,
     Body(new): Body<NewMcpToken>,
 ) -> Result<Json<MintedMcpToken>> {
-    let name = new.name.split_whitespace().collect::<Vec<_>>().join(" ");
-    if !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control) {
-        return Err(ApiError::invalid(format!("A token needs a name of 1 to {LONGEST_NAME} characters.")));
-    }
-    if app.store.mcp_tokens(&person.id).await?.len() >= MOST_TOKENS {
-        return Err(ApiError::over_limit(format!("You can have at most {MOST_TOKENS} tokens. Revoke one first.")));
-    }
+    let name = admit_new(&new.name, app.store.mcp_tokens(&person.id).await?.len())?;
     let thread_id = Some(standing_thread(&app, &person.id, &name).await?.id().to_owned());
     let (info, token) = (McpToken { id: new_id("mcp"), name, created_at: now(), thread_id }, new_token());
+    app.store
+        .audit(&person.did(AuditAction::TokenMinted, &info.name).with(json!({"id": info.id, "kind": "mcp"})))
+        .await?;
     app.store.put_mcp_token(&person.id, &info, &token).await?;
     Ok(Json(MintedMcpToken { info, token }))
 }
@@ -100,9 +109,8 @@ pub(super) async fn revoke(
     Extension(person): Extension<Person>,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
-    if !app.store.delete_mcp_token(&person.id, &id).await? {
-        return Err(ThreadError::NotFound("token").into());
-    }
-    app.lender.forget_client(&id).await;
+    let name = app.store.delete_mcp_token(&person.id, &id).await?.ok_or(ApiError::not_found("token"))?;
+    app.lender.forget_client(&person.id, &id).await;
+    app.store.audit(&person.did(AuditAction::TokenRevoked, &name).with(json!({"id": id, "kind": "mcp"}))).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -11,26 +11,38 @@ use serde::Deserialize;
 use sidelight_protocol::{AppCheck, AppToken, MiniApp, MiniAppList};
 use sidelight_store::now;
 use sidelight_surfaces::{AppEntry, Identity, TokenError, check_app};
+use sidelight_threads::Resource;
 use url::Url;
 
 use super::{
     App, AppState, assets,
     error::{ApiError, Result},
     extract::{Path, Query},
-    guard::{Person, header_text},
+    guard::header_text,
 };
-use crate::site::{Authority, Place};
+use crate::{
+    auth::Person,
+    site::{Authority, Place},
+};
 
 /// List the mini apps, and the entries that were refused
 #[utoipa::path(get, path = "/api/apps", operation_id = "listApps", responses((status = OK, body = MiniAppList)))]
 pub(super) async fn list(
     app: AppState,
+    Extension(person): Extension<Person>,
     Extension(host): Extension<Authority>,
     headers: HeaderMap,
 ) -> Json<MiniAppList> {
-    let (roster, chat) = (app.mini_apps.roster(), chat_origin(&app, &host, &headers));
-    let apps = roster.apps.iter().map(|entry| listing(&app, entry, &host, &chat)).collect();
-    Json(MiniAppList { apps, problems: roster.problems.clone() })
+    let chat = chat_origin(&app, &host, &headers);
+    let apps = permitted(&app, &person).iter().map(|entry| listing(&app, entry, &host, &chat)).collect();
+    Json(MiniAppList {
+        apps,
+        problems: if person.is_admin() { app.mini_apps.roster().problems.clone() } else { Vec::new() },
+    })
+}
+
+fn permitted(app: &App, person: &Person) -> Vec<Arc<AppEntry>> {
+    app.mini_apps.roster().apps.iter().filter(|entry| app.permits(person, Resource::App(&entry.id))).cloned().collect()
 }
 
 fn listing(app: &App, entry: &AppEntry, host: &Authority, chat: &str) -> MiniApp {
@@ -59,13 +71,13 @@ fn is_on(entry: &AppEntry, host: &Authority) -> bool {
 }
 
 /// The origins that the chat's page may frame.
-pub(super) fn origins(app: &App, host: &Authority) -> Vec<String> {
+pub(super) fn origins(app: &App, person: &Person, host: &Authority) -> Vec<String> {
     let of = |entry: &AppEntry| match &entry.url {
         Some(_) if is_on(entry, host) => Vec::new(),
         Some(url) => vec![url.origin().ascii_serialization(), entry.origin.clone()],
         None => app.site.frame_origin(AppEntry::SAMPLE_ID, host).into_iter().collect(),
     };
-    let mut origins: Vec<String> = app.mini_apps.roster().apps.iter().flat_map(|entry| of(entry)).collect();
+    let mut origins: Vec<String> = permitted(app, person).iter().flat_map(|entry| of(entry)).collect();
     origins.dedup();
     origins
 }
@@ -78,8 +90,8 @@ fn chat_origin(app: &App, host: &Authority, headers: &HeaderMap) -> String {
     url.map_or_else(|| format!("http://{host}"), |url| url.origin().ascii_serialization())
 }
 
-fn find(app: &App, id: &str) -> Result<Arc<AppEntry>> {
-    app.mini_apps.get(id).ok_or(ApiError::not_found("app"))
+fn find(app: &App, person: &Person, id: &str) -> Result<Arc<AppEntry>> {
+    app.mini_apps.get(&person.id, id).ok_or(ApiError::not_found("app"))
 }
 
 /// Get a short-lived token that tells a mini app who you are
@@ -89,20 +101,22 @@ pub(super) async fn token(
     Extension(person): Extension<Person>,
     Path(id): Path<String>,
 ) -> Result<Json<AppToken>> {
-    let identity = Identity { id: person.id, ..app.owner.clone() };
-    Ok(Json(app.app_tokens.mint(&*find(&app, &id)?, &identity, now()).await?))
+    let identity =
+        Identity { id: person.id.clone(), name: person.profile.name.clone(), email: person.profile.email.clone() };
+    Ok(Json(app.app_tokens.mint(&*find(&app, &person, &id)?, &identity, now()).await?))
 }
 
 /// Fetch a mini app, and say what would keep it from being framed or from connecting
 #[utoipa::path(post, path = "/api/apps/{id}/check", operation_id = "checkApp", responses((status = OK, body = AppCheck)))]
 pub(super) async fn check(
     app: AppState,
+    Extension(person): Extension<Person>,
     Extension(host): Extension<Authority>,
     Path(id): Path<String>,
     headers: HeaderMap,
 ) -> Result<Json<AppCheck>> {
     let chat = Url::parse(&(chat_origin(&app, &host, &headers) + app.site.base_path())).map_err(ApiError::internal)?;
-    Ok(Json(check_app(&*find(&app, &id)?, &chat).await))
+    Ok(Json(check_app(&*find(&app, &person, &id)?, &chat).await))
 }
 
 /// Read the public keys that sign mini apps' tokens
@@ -118,13 +132,18 @@ pub(super) struct SampleQuery {
     host: Url,
 }
 
-/// The sample believes `host`, so only the chat may stand there.
+/// Load the sample app
+///
+/// It believes `host`, so only the chat may stand there.
+#[utoipa::path(get, path = "/frames/sample", operation_id = "loadSample", security(()), params(("host" = String, Query)),
+    responses((status = OK, description = "Its page")))]
 pub(super) async fn sample(
     app: AppState,
     Extension(place): Extension<Place>,
-    Query(SampleQuery { host }): Query<SampleQuery>,
+    query: Query<SampleQuery>,
 ) -> Result<impl IntoResponse> {
-    let is_shown = app.mini_apps.get(AppEntry::SAMPLE_ID).is_some_and(|entry| entry.url.is_none());
+    let Query(SampleQuery { host }) = query;
+    let is_shown = app.mini_apps.roster().apps.iter().any(|entry| entry.url.is_none());
     let is_chat =
         matches!(host.scheme(), "http" | "https") && matches!(app.site.place(host.authority()), Some(Place::Chat(_)));
     if !is_shown || !is_chat || place != Place::Frame(AppEntry::SAMPLE_ID.into()) {

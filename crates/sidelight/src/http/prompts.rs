@@ -8,8 +8,8 @@ use super::{
     AppState,
     error::{ApiError, Result},
     extract::Body,
-    guard::Person,
 };
+use crate::auth::Person;
 
 /// List the prompts of every connected source
 #[utoipa::path(get, path = "/api/prompts", operation_id = "listPrompts", responses((status = OK, body = PromptList)))]

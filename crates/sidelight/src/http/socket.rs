@@ -14,6 +14,7 @@ use futures::{
 use serde_json::Value;
 use sidelight_protocol::{
     Ask, ClientFrame, DIALOGS_CAPABILITY, Problem, SOCKET_VERSION, SURFACES_CAPABILITY, Seq, ServerFrame, TabReply,
+    TokenScope,
 };
 use sidelight_store::{StoredEvent, new_id};
 use sidelight_threads::{Delivery, ListChange, Tab, ThreadError};
@@ -26,11 +27,11 @@ use super::{
     App, AppState,
     error::{ApiError, Result},
     events::HEARTBEAT,
-    guard::Person,
+    monitor::Counted,
     socket_apps::{Incoming, OpenRequests},
     socket_dialogs::without_dialogs,
 };
-use crate::VERSION;
+use crate::{VERSION, auth::Person, homes::Visit};
 
 /// A client that takes longer than this to accept a frame, or to say hello, is dropped and resumes.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -47,6 +48,7 @@ type Run = (Arc<str>, Option<Vec<StoredEvent>>);
 struct Connection {
     app: Arc<App>,
     person: Person,
+    visit: Visit,
     socket: WebSocket,
     /// Absent if the client shows no surfaces.
     tab: Option<Tab>,
@@ -65,6 +67,7 @@ struct Connection {
 pub(super) async fn upgrade(
     app: AppState,
     Extension(person): Extension<Person>,
+    Extension(visit): Extension<Visit>,
     upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response> {
     Ok(accept(&app, upgrade)?.on_upgrade(|socket| async move {
@@ -74,6 +77,7 @@ pub(super) async fn upgrade(
         let mut connection = Connection {
             app: app.0,
             person,
+            visit,
             socket,
             tab: None,
             draws_dialogs: false,
@@ -100,9 +104,9 @@ pub(super) fn accept(
 
 impl Connection {
     async fn serve(&mut self, mut outgoing: mpsc::Receiver<ServerFrame>) -> Open<std::convert::Infallible> {
-        let app = self.app.clone();
+        let (app, visit, _counted) = (self.app.clone(), self.visit.clone(), Counted::new("socket"));
         let (mut list_changes, mut refresh) = (app.threads.list_changes(), app.refresh.subscribe());
-        let mut source_changes = app.source_changes.subscribe();
+        let (mut source_changes, mut own_refresh) = (app.source_changes.subscribe(), visit.refresh.subscribe());
         let capabilities = self.shake_hands().await?;
         let (tab, mut deliveries) = app.relay.attach(&self.person.id);
         let has = |wanted| capabilities.iter().any(|capability| capability == wanted);
@@ -112,14 +116,22 @@ impl Connection {
         loop {
             tokio::select! {
                 // Events come before requests, which may be about them; the client's frames before both, so that
-                // a busy stream cannot starve them.
+                // a busy stream cannot starve them. Nothing starves the check of the credential.
                 biased;
-                message = self.socket.recv() => {
+                Ok(()) = own_refresh.changed() => self.send_if_signed_in(ServerFrame::Refresh).await?,
+                _ = heartbeat.tick() => {
+                    if heard_at.elapsed() > HEARTBEAT * 3 {
+                        return Err(Closed);
+                    }
+                    self.write([Message::Ping(Default::default())]).await?;
+                    self.send_if_signed_in(ServerFrame::Heartbeat).await?;
+                }
+                message = self.socket.recv(), if !visit.ended.is_cancelled() => {
                     heard_at = Instant::now();
                     self.receive(message).await?;
                 }
                 Some(run) = self.runs.next() => self.send_run(run).await?,
-                () = app.stopped.cancelled() => return Err(Closed),
+                () = visit.ended.cancelled() => return Err(Closed),
                 Some(delivery) = deliveries.recv() => self.deliver(delivery).await?,
                 Some(frame) = outgoing.recv() => self.send(frame).await?,
                 changed = source_changes.recv() => match changed.as_deref() {
@@ -135,14 +147,7 @@ impl Connection {
                     Ok((_, ListChange::AgentChanged(id))) => self.send(ServerFrame::AgentChanged { thread_id: id.clone() }).await?,
                     Err(_) => self.send(ServerFrame::Refresh).await?,
                 },
-                Ok(()) = refresh.changed() => self.send_if_signed_in(ServerFrame::Refresh).await?,
-                _ = heartbeat.tick() => {
-                    if heard_at.elapsed() > HEARTBEAT * 3 {
-                        return Err(Closed);
-                    }
-                    self.write([Message::Ping(Default::default())]).await?;
-                    self.send_if_signed_in(ServerFrame::Heartbeat).await?;
-                }
+                Ok(()) = refresh.changed() => self.send(ServerFrame::Refresh).await?,
             }
         }
     }
@@ -156,6 +161,8 @@ impl Connection {
             return Err(Closed);
         };
         capabilities.retain(|capability| [SURFACES_CAPABILITY, DIALOGS_CAPABILITY].contains(&&**capability));
+        // A tab answers for the person's screen, and its tools' results go to the model.
+        capabilities.retain(|capability| capability != SURFACES_CAPABILITY || self.person.has_scope(TokenScope::Send));
         let welcome = ServerFrame::Welcome {
             version: SOCKET_VERSION,
             server_version: VERSION.into(),
@@ -171,6 +178,12 @@ impl Connection {
             Some(Ok(_)) => return Ok(()),
         };
         match serde_json::from_str(&text) {
+            Ok(ClientFrame::Offer { .. } | ClientFrame::MiniAppOffer { .. })
+                if !self.person.has_scope(TokenScope::Send) =>
+            {
+                let error = Problem::new("forbidden", "An offer needs a token with the scope send.");
+                self.send(ServerFrame::Error { thread_id: None, error }).await?
+            }
             Ok(ClientFrame::Subscribe { thread_id, after }) => match self.subscribe(&thread_id, after).await {
                 Ok(asks) if asks.is_empty() => {}
                 Ok(asks) => self.send(ServerFrame::Dialogs { thread_id, asks }).await?,
@@ -186,7 +199,7 @@ impl Connection {
             }
             Ok(ClientFrame::AppRequest { request_id, thread_id, view_id, method, params }) => {
                 let incoming = Incoming { request_id, thread_id, view_id, method, params };
-                if let Some(refusal) = self.app_requests.start(&self.app, &self.person.id, incoming) {
+                if let Some(refusal) = self.app_requests.start(&self.app, &self.person, incoming) {
                     self.send(refusal).await?;
                 }
             }
@@ -253,6 +266,9 @@ impl Connection {
     async fn send_run(&mut self, (thread_id, events): Run) -> Open<()> {
         let Some(events) = events else {
             self.unsubscribe(&thread_id);
+            if self.visit.ended.is_cancelled() {
+                return Err(Closed);
+            }
             // A client resumes after a closed socket, which is right unless the thread is gone for good.
             let Err(gone @ ThreadError::NotFound(_)) = self.app.threads.open(&self.person.id, &thread_id).await else {
                 return Err(Closed);
@@ -284,7 +300,7 @@ impl Connection {
     }
 
     async fn send_if_signed_in(&mut self, frame: ServerFrame) -> Open<()> {
-        if self.person.is_signed_in(&self.app).await { self.send(frame).await } else { Err(Closed) }
+        if self.app.auth.is_signed_in(&self.person).await { self.send(frame).await } else { Err(Closed) }
     }
 
     async fn send(&mut self, frame: ServerFrame) -> Open<()> {

@@ -9,7 +9,8 @@ use sidelight_surfaces::AppRequest;
 use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::App;
+use super::{App, guard::Access};
+use crate::{auth::Person, company::Pace};
 
 /// For each app, so that one that waits cannot starve the others.
 const MOST_OPEN_PER_APP: usize = 64;
@@ -36,7 +37,18 @@ impl OpenRequests {
     }
 
     /// Returns the response, if the request is refused at once.
-    pub fn start(&mut self, app: &Arc<App>, owner: &str, incoming: Incoming) -> Option<ServerFrame> {
+    pub fn start(&mut self, app: &Arc<App>, person: &Person, incoming: Incoming) -> Option<ServerFrame> {
+        let is_message = incoming.method == "ui/message";
+        let admitted = Access::Send.require(person).and_then(|()| match is_message {
+            true => Ok(app.paces.take(&person.id, Pace::Message)?),
+            false => Ok(()),
+        });
+        if let Err(error) = admitted {
+            return Some(ServerFrame::AppResponse {
+                request_id: incoming.request_id,
+                outcome: failure(error.problem.message),
+            });
+        }
         self.tasks.retain(|_, (_, task)| !task.is_finished());
         let of_app = self.tasks.values().filter(|(view_id, _)| *view_id == incoming.view_id).count();
         if of_app >= MOST_OPEN_PER_APP || self.tasks.len() >= MOST_OPEN {
@@ -44,7 +56,7 @@ impl OpenRequests {
             return Some(ServerFrame::AppResponse { request_id: incoming.request_id, outcome: failure(message) });
         }
         let (request_id, view_id) = (incoming.request_id.clone(), incoming.view_id.clone());
-        let task = tokio::spawn(answer(app.clone(), owner.to_owned(), incoming, self.frames.clone()));
+        let task = tokio::spawn(answer(app.clone(), person.id.clone(), incoming, self.frames.clone()));
         self.tasks.insert(request_id, (view_id, AbortOnDropHandle::new(task)));
         None
     }

@@ -4,7 +4,7 @@ use axum::{Extension, Json, http::StatusCode};
 use serde::Deserialize;
 use serde_json::Value;
 use sidelight_protocol::{
-    ApprovalAnswer, AskSettled, MessageAccepted, NewMessage, NewThread, Thread, ThreadList, ThreadPatch,
+    ApprovalAnswer, AskSettled, MessageAccepted, NewMessage, NewThread, Thread, ThreadList, ThreadPatch, Timestamp,
 };
 use sidelight_store::ThreadCursor;
 use sidelight_threads::PAGE_MESSAGES;
@@ -14,12 +14,12 @@ use super::{
     AppState,
     error::{ApiError, Result},
     extract::{Body, Path, Query},
-    guard::Person,
 };
+use crate::auth::Person;
 
 const PAGE_THREADS: usize = 50;
 const LARGEST_PAGE: usize = 1000;
-const LONGEST_SEARCH: usize = 1000;
+pub(super) const LONGEST_SEARCH: usize = 1000;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -45,12 +45,18 @@ pub(super) struct PageQuery {
 }
 
 /// A larger page is cut, which loses nothing: the answer says that there is more.
-fn page_size(limit: Option<usize>, default: usize) -> usize {
+pub(super) fn page_size(limit: Option<usize>, default: usize) -> usize {
     limit.unwrap_or(default).clamp(1, LARGEST_PAGE)
 }
 
 fn given(parameter: &Option<String>) -> Option<&str> {
     parameter.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+/// The time and the id of the last entry of the page before.
+pub(super) fn read_cursor(cursor: &Option<String>) -> Result<Option<(Timestamp, String)>> {
+    let parse = |cursor: &str| cursor.split_once('.').and_then(|(time, id)| Some((time.parse().ok()?, id.to_owned())));
+    given(cursor).map(|cursor| parse(cursor).ok_or(ApiError::invalid("cursor must be a nextCursor."))).transpose()
 }
 
 /// List or search threads
@@ -60,13 +66,7 @@ pub(super) async fn list(
     Extension(person): Extension<Person>,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<ThreadList>> {
-    let parse = |cursor: &str| {
-        let (updated_at, id) = cursor.split_once('.')?;
-        Some(ThreadCursor { updated_at: updated_at.parse().ok()?, id: id.to_owned() })
-    };
-    let after = given(&query.cursor)
-        .map(|cursor| parse(cursor).ok_or(ApiError::invalid("cursor must be a nextCursor.")))
-        .transpose()?;
+    let after = read_cursor(&query.cursor)?.map(|(updated_at, id)| ThreadCursor { updated_at, id });
     let search = given(&query.q).unwrap_or_default();
     if search.chars().count() > LONGEST_SEARCH {
         return Err(ApiError::over_limit(format!("A search can have at most {LONGEST_SEARCH} characters.")));
@@ -87,7 +87,7 @@ pub(super) async fn create(
     Extension(person): Extension<Person>,
     Body(new): Body<NewThread>,
 ) -> Result<Json<Thread>> {
-    if new.app_id.as_ref().is_some_and(|id| app.mini_apps.get(id).is_none()) {
+    if new.app_id.as_ref().is_some_and(|id| app.mini_apps.get(&person.id, id).is_none()) {
         return Err(ApiError::not_found("app"));
     }
     let thread = app.threads.create_with(&person.id, new).await?;
@@ -180,7 +180,7 @@ pub(super) async fn answer(
     Path(id): Path<String>,
     Body(answer): Body<Value>,
 ) -> Result<Json<AskSettled>> {
-    Ok(Json(AskSettled { outcome: app.threads.answer(&person.id, &id, answer).await? }))
+    Ok(Json(AskSettled { outcome: app.threads.answer(&person.id, &id, answer, &person.surface()).await? }))
 }
 
 /// Read a large argument or result by its handle

@@ -10,8 +10,9 @@ use super::{
     AppState,
     error::{ApiError, Result},
     extract::{Body, Path, Query},
-    guard::Person,
+    guard::Access,
 };
+use crate::auth::Person;
 
 const MOST_SWITCHES: usize = 2000;
 const LONGEST_SWITCH_NAME: usize = 1000;
@@ -61,6 +62,9 @@ pub(super) async fn change_switches(
     Body(changes): Body<Switches>,
 ) -> Result<Json<Switches>> {
     let thread = app.threads.open(&person.id, &id).await?;
+    if !changes.app_calls.is_empty() {
+        Access::Approve.require(&person)?;
+    }
     let names = || changes.sources.keys().chain(changes.tools.keys()).chain(changes.app_calls.keys());
     if names().count() > MOST_SWITCHES || names().any(|name| name.len() > LONGEST_SWITCH_NAME) {
         return Err(ApiError::over_limit(format!(

@@ -79,7 +79,7 @@ async fn converse(server: &Running, has_browser: bool, request: &Request, text: 
     let ending = loop {
         tokio::select! {
             event = events.next() => thread.apply(&event.context("the server went away; the thread keeps what was shown")??),
-            () = &mut stop => {
+            _ = &mut stop => {
                 if reply_to(&thread, &sent).is_none() {
                     client.delete(&format!("{route}/queue/{sent}")).await?;
                     return Ok(ExitCode::from(INTERRUPTED));

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use sidelight_gateway::{Gateway, Lookup, LookupError};
-use sidelight_protocol::{AppOutcome, AppRef, CallState, JsonObject, Limits, Progress, ToolResult, json_depth};
-use sidelight_store::Store;
+use sidelight_protocol::{
+    AppOutcome, AppRef, AuditAction, CallState, JsonObject, Limits, Progress, ToolResult, json_depth,
+};
+use sidelight_store::{Audited, Store};
 use sidelight_threads::{AppCaller, CallOutcome, LiveThread, ThreadError, clip};
 use tokio::sync::watch;
 
@@ -67,6 +69,15 @@ impl AppRequests {
                 // An app must not speak for the host in `_meta`, or answer a server's questions for the person.
                 let mut params = request.params;
                 params.retain(|key, _| ["uri", "cursor", "name", "arguments"].contains(&key.as_str()));
+                if matches!(what, Lookup::ReadResource | Lookup::GetPrompt) {
+                    let (subject, surface) =
+                        (format!("{} {}", app.source, what.method()), format!("app:{}", request.view_id));
+                    let target =
+                        ["uri", "name"].map(|key| params.get(key).and_then(Value::as_str).map(|text| clip(text, 8000)));
+                    let entry = Audited::new(&scope.owner, AuditAction::Read, &subject, &surface);
+                    let entry = entry.with(json!({"uri": target[0], "name": target[1]}));
+                    self.store.audit(&Audited { thread_id: scope.thread_id.clone(), ..entry }).await?;
+                }
                 Ok(self.gateway.look_up(&scope, &app.source, what, params).await.map_err(Failure)?.into())
             }
             (method, None) => Err(Failure(LookupError::new(

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use sidelight_outbound::{PushError, Subscription};
+use futures::future::OptionFuture;
+use sidelight_gateway::BUILT_IN_SOURCE;
+use sidelight_outbound::{PushError, Reach, Subscription};
 use sidelight_protocol::{BrowserCode, BrowserStep, BrowserTask, CallState, PushTarget, StepOutcome};
 use sidelight_store::{StoredDevice, new_id, now, patiently};
+use sidelight_threads::{Hold, Resource};
 use tokio::time::timeout;
 
-use super::{report::Failure, run::Run};
+use super::{report::Failure, run::Run, tool::NAME};
 
 const WAKE: &[u8] = br#"{"type":"wake"}"#;
 
@@ -25,6 +28,7 @@ impl Run<'_> {
             off_limits: self.tool.off_limits.rules(),
         };
         let (id, device) = (task.id.clone(), self.usable_device().await?);
+        self.price.get_or_try_init(async || self.call.charge(&format!("{BUILT_IN_SOURCE}.{NAME}")).await).await?;
         let wake_by = now() + limits.browser_wake_seconds as i64 * 1000;
         patiently(|| store.put_browser_task(&task, self.call.id(), &device.id, wake_by)).await?;
         let outcome = self.wake_and_run(index, &device, task).await;
@@ -55,8 +59,16 @@ impl Run<'_> {
         let has_effect =
             task.binding.is_some() || matches!(task.step, BrowserStep::OpenTab { .. } | BrowserStep::Navigate { .. });
         let state = if has_effect { CallState::Unknown } else { CallState::Failed };
+        let unused_price = self.price.get().into_iter().flatten().find(|hold| !hold.is_confirmed());
+        if let Some(hold) = unused_price {
+            hold.confirm().await?;
+        }
         match timeout(Duration::from_secs(seconds), devices.links.run(&device.id, task)).await {
-            Ok(outcome) => outcome.ok_or_else(lost),
+            Ok(Some(outcome)) => Ok(outcome),
+            Ok(None) => {
+                OptionFuture::from(unused_price.map(Hold::refund)).await;
+                Err(lost())
+            }
             Err(_) if !devices.links.is_connected(&device.id) => Err(lost().ending_as(state)),
             Err(_) => {
                 let late = format!(
@@ -112,8 +124,16 @@ impl Run<'_> {
     async fn push(&self, device: &StoredDevice, target: &PushTarget, lifetime: Duration) -> Result<(), Failure> {
         let devices = &self.tool.devices;
         let pusher = devices.pusher().await?;
+        // A firm may run a push service of its own.
+        let reach = if devices.rules.permits(&device.owner, Resource::PrivateNetworks) {
+            Reach::OwnNetworks
+        } else {
+            Reach::Public
+        };
         let push = async {
-            pusher.push(&Subscription::new(&target.endpoint, &target.p256dh, &target.auth)?, WAKE, lifetime).await
+            pusher
+                .push(&Subscription::new(&target.endpoint, &target.p256dh, &target.auth)?, reach, WAKE, lifetime)
+                .await
         };
         let Err(error) = push.await else { return Ok(()) };
         if error == PushError::Gone {

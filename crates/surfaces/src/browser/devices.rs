@@ -1,14 +1,16 @@
 //! Pairing, signing in and choosing a person's browsers.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use sidelight_gateway::{BUILT_IN_SOURCE, SourceChanges, new_token};
 use sidelight_outbound::{Pusher, Subscription};
 use sidelight_protocol::{
-    Device, DeviceSettings, DeviceState, FromDevice, Pairing, Problem, SourceChange, ThreadDevice, ToDevice,
+    AuditAction, Device, DeviceSettings, DeviceState, FromDevice, Pairing, Problem, SourceChange, ThreadDevice,
+    ToDevice,
 };
-use sidelight_store::{SealingKey, Store, StoreError, StoredDevice, now};
+use sidelight_store::{Audited, SealingKey, Store, StoreError, StoredDevice, now};
+use sidelight_threads::Rules;
 use tokio::sync::{OnceCell, mpsc};
 
 use super::{
@@ -20,8 +22,6 @@ const CODE_LIFETIME: Duration = Duration::from_secs(10 * 60);
 const MOST_DEVICES: usize = 50;
 const NAME_CHARS: usize = 80;
 const INSTALL_ID_BYTES: usize = 100;
-/// The key belongs to the server, not to a person.
-const NO_OWNER: &str = "";
 const PUSH_KEY: &str = "push-key";
 
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +55,7 @@ type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub struct Devices {
     pub(super) store: Store,
     pub(super) links: Links,
+    pub(super) rules: Arc<dyn Rules>,
     changes: SourceChanges,
     sealing: SealingKey,
     contact: String,
@@ -72,8 +73,14 @@ pub struct Connected {
 
 impl Devices {
     /// `contact` is how a push service can reach the operator.
-    pub fn new(store: Store, sealing: SealingKey, changes: SourceChanges, contact: String) -> Self {
-        Self { store, links: Links::default(), changes, sealing, contact, pusher: OnceCell::new() }
+    pub fn new(
+        store: Store,
+        sealing: SealingKey,
+        rules: Arc<dyn Rules>,
+        changes: SourceChanges,
+        contact: String,
+    ) -> Self {
+        Self { store, links: Links::default(), rules, changes, sealing, contact, pusher: OnceCell::new() }
     }
 
     pub async fn offer_pairing(&self, owner: &str, chat_url: &str) -> Result<Pairing> {
@@ -83,9 +90,22 @@ impl Devices {
         Ok(Pairing { code: format!("sl1.{}.{secret}", BASE64.encode(chat_url)), expires_at })
     }
 
+    /// Whose socket begins with this frame. It uses nothing up.
+    pub async fn owner_of(&self, first: &FromDevice) -> Result<String, PairingError> {
+        match first {
+            FromDevice::Pair { code, .. } => {
+                self.store.pairing_owner(secret_of(code)).await?.ok_or(PairingError::BadCode)
+            }
+            FromDevice::Auth { credential, .. } => {
+                Ok(self.store.device_with(credential).await?.ok_or(PairingError::UnknownDevice)?.owner)
+            }
+            _ => Err(PairingError::UnknownDevice),
+        }
+    }
+
     /// Also gives the device's credential.
     pub async fn pair(&self, code: &str, install_id: &str, name: &str) -> Result<(Connected, String), PairingError> {
-        let secret = code.trim().rsplit('.').next().filter(|_| (1..=INSTALL_ID_BYTES).contains(&install_id.len()));
+        let secret = Some(secret_of(code)).filter(|_| (1..=INSTALL_ID_BYTES).contains(&install_id.len()));
         let owner =
             self.store.take_pairing(secret.ok_or(PairingError::BadCode)?).await?.ok_or(PairingError::BadCode)?;
         if self.store.devices(&owner).await?.len() >= MOST_DEVICES {
@@ -93,6 +113,8 @@ impl Devices {
         }
         let credential = new_token();
         let device = self.store.pair_device(&owner, install_id, &device_name(name), &credential).await?;
+        let entry = Audited::new(&owner, AuditAction::BrowserPaired, &device.settings.name, "extension");
+        self.store.audit(&entry.with(serde_json::json!({"id": device.id}))).await?;
         Ok((self.connect(device, &credential, &[]).await?, credential))
     }
 
@@ -139,7 +161,7 @@ impl Devices {
                 let _ = self.store.see_device(&device.id).await;
                 self.announce(&device.owner);
             }
-            FromDevice::Unpair => drop(self.revoke(&device.owner, &device.id).await?),
+            FromDevice::Unpair => drop(self.revoke(&device.owner, &device.id, "extension").await?),
             FromDevice::Ping => return Ok(Some(ToDevice::Pong)),
             FromDevice::Pair { .. } | FromDevice::Auth { .. } => {}
         }
@@ -153,15 +175,15 @@ impl Devices {
         self.announce(&device.owner);
     }
 
-    /// False if there was none.
-    pub async fn revoke(&self, owner: &str, id: &str) -> Result<bool> {
-        let was_there = self.store.delete_device(owner, id).await?;
-        if was_there {
-            self.links.halt(id);
-            self.links.dismiss(id, PairingError::UnknownDevice.into());
-            self.announce(owner);
-        }
-        Ok(was_there)
+    /// False if there was none. `surface` is for the audit log.
+    pub async fn revoke(&self, owner: &str, id: &str, surface: &str) -> Result<bool> {
+        let Some(name) = self.store.delete_device(owner, id).await? else { return Ok(false) };
+        self.links.halt(id);
+        self.links.dismiss(id, PairingError::UnknownDevice.into());
+        self.announce(owner);
+        let entry =
+            Audited::new(owner, AuditAction::BrowserRevoked, &name, surface).with(serde_json::json!({"id": id}));
+        self.store.audit(&entry).await.map(|()| true)
     }
 
     /// Those that can be reached come first, and among equals the one seen last.
@@ -195,16 +217,8 @@ impl Devices {
 
     pub(super) async fn pusher(&self) -> Result<&Pusher> {
         let load = async || {
-            let stored =
-                self.store.secrets(&self.sealing, NO_OWNER, PUSH_KEY).await?.pop().and_then(|(_, key)| key.ok());
-            let key = match stored {
-                Some(key) => key,
-                None => {
-                    let key = Pusher::new_key().map_err(|_| StoreError::Unsealable)?;
-                    self.store.put_secret(&self.sealing, NO_OWNER, PUSH_KEY, "vapid", &key).await?;
-                    key
-                }
-            };
+            let new = Pusher::new_key().map_err(|_| StoreError::Unsealable)?;
+            let key = self.store.shared_secret(&self.sealing, PUSH_KEY, "vapid", &new).await?;
             Pusher::new(&key, self.contact.clone()).ok_or(StoreError::Unsealable)
         };
         self.pusher.get_or_try_init(load).await
@@ -233,6 +247,10 @@ impl Devices {
         let StoredDevice { id, settings, paired_at, last_seen_at, .. } = device.clone();
         Device { id, name: settings.name, state, paired_at, last_seen_at }
     }
+}
+
+fn secret_of(code: &str) -> &str {
+    code.trim().rsplit('.').next().unwrap_or_default()
 }
 
 fn device_name(given: &str) -> String {

@@ -38,7 +38,10 @@ impl Failure {
 
 impl From<ThreadError> for Failure {
     fn from(error: ThreadError) -> Self {
-        Self::new(BrowserCode::ExecutionError, error.to_string())
+        match error {
+            ThreadError::OutOfCredits(why) => Self::new(BrowserCode::OutOfCredits, why).ending_as(CallState::Cancelled),
+            _ => Self::new(BrowserCode::ExecutionError, error.to_string()),
+        }
     }
 }
 

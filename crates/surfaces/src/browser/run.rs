@@ -1,7 +1,8 @@
 //! One task, from its first step to its last.
 
 use sidelight_protocol::{BrowserCode, CallState, Device, StepOutcome};
-use sidelight_threads::{Call, clip};
+use sidelight_threads::{Call, Hold, clip};
+use tokio::sync::OnceCell;
 
 use super::{
     BrowserTool,
@@ -18,6 +19,8 @@ pub(super) struct Run<'a> {
     pub call: &'a Call,
     pub task: &'a Task,
     pub device: Device,
+    /// Taken once the device has passed its checks, and kept once the device has a step.
+    pub price: OnceCell<Option<Hold>>,
 }
 
 impl Run<'_> {

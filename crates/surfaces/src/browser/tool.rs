@@ -47,7 +47,12 @@ impl BrowserTool {
     async fn run(&self, task: &Task, call: &Call, results: &mut Vec<StepResult>) -> Result<(), Failure> {
         let device = patiently(|| self.devices.of_thread(call.owner(), call.thread_id())).await?.device;
         let device = device.ok_or_else(|| Failure::new(BrowserCode::NotPaired, NOT_PAIRED))?;
-        Run { tool: self, call, task, device }.all_steps(results).await
+        let run = Run { tool: self, call, task, device, price: Default::default() };
+        let ended = run.all_steps(results).await;
+        if let Some(hold) = run.price.into_inner().flatten().filter(|hold| !hold.is_confirmed()) {
+            hold.refund().await;
+        }
+        ended
     }
 }
 
@@ -58,7 +63,7 @@ impl ToolSource for BrowserTool {
     }
 
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {
-        vec![ToolDefinition::new(NAME, "Use your browser", language::DESCRIPTION, language::schema())]
+        vec![ToolDefinition::new(NAME, "Use your browser", language::DESCRIPTION, language::schema()).charges_itself()]
     }
 
     fn check(&self, _tool: &str, arguments: &JsonObject) -> Result<(), String> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::RwLock;
 use sidelight_protocol::{AppIcon, MiniApp, MiniAppProblem};
+use sidelight_threads::{Resource, Rules};
 use url::Url;
 
 #[derive(Clone, PartialEq)]
@@ -27,8 +28,11 @@ pub struct Roster {
     pub problems: Vec<MiniAppProblem>,
 }
 
-#[derive(Clone, Default)]
-pub struct AppRegistry(Arc<RwLock<Arc<Roster>>>);
+#[derive(Clone)]
+pub struct AppRegistry {
+    roster: Arc<RwLock<Arc<Roster>>>,
+    rules: Arc<dyn Rules>,
+}
 
 impl AppEntry {
     pub const SAMPLE_ID: &str = "sample";
@@ -71,17 +75,27 @@ impl std::fmt::Debug for Roster {
 }
 
 impl AppRegistry {
-    pub fn roster(&self) -> Arc<Roster> {
-        self.0.read().clone()
+    pub fn new(rules: Arc<dyn Rules>) -> Self {
+        Self { roster: Arc::default(), rules }
     }
 
-    pub fn get(&self, id: &str) -> Option<Arc<AppEntry>> {
-        self.0.read().apps.iter().find(|app| app.id == id).cloned()
+    pub fn roster(&self) -> Arc<Roster> {
+        self.roster.read().clone()
+    }
+
+    /// To a person whose groups do not have it, there is no such app.
+    pub fn get(&self, person: &str, id: &str) -> Option<Arc<AppEntry>> {
+        self.roster
+            .read()
+            .apps
+            .iter()
+            .find(|app| app.id == id && self.rules.permits(person, Resource::App(id)))
+            .cloned()
     }
 
     /// Returns whether anything changed.
     pub fn replace(&self, roster: Roster) -> bool {
         let roster = Arc::new(roster);
-        std::mem::replace(&mut *self.0.write(), roster.clone()) != roster
+        std::mem::replace(&mut *self.roster.write(), roster.clone()) != roster
     }
 }

@@ -13,14 +13,12 @@ use jsonwebtoken::{
 };
 use serde_json::json;
 use sidelight_protocol::{AppToken, Timestamp};
-use sidelight_store::{SealingKey, Store, StoreError, new_id};
+use sidelight_store::{NO_OWNER, SealingKey, Store, StoreError, new_id};
 use tokio::sync::{Mutex, MutexGuard};
 
 use super::AppEntry;
 
 const WEEK: Timestamp = 7 * 24 * 60 * 60 * 1000;
-/// The keys belong to the server, not to a person.
-const NO_OWNER: &str = "";
 const KIND: &str = "app-signing-key";
 
 #[derive(Clone, Debug)]
@@ -115,8 +113,9 @@ impl AppTokens {
             if let std::collections::btree_map::Entry::Vacant(place) = current.entry(week) {
                 let pair = EcdsaKeyPair::generate(&ECDSA_P256_SHA256_FIXED_SIGNING).map_err(failed)?;
                 let text = BASE64_STANDARD.encode(pair.to_pkcs8v1().map_err(failed)?);
-                self.store.put_secret(&self.sealing, NO_OWNER, KIND, &week.to_string(), &text).await?;
-                place.insert(Key::read(&text)?);
+                place.insert(Key::read(
+                    &self.store.shared_secret(&self.sealing, KIND, &week.to_string(), &text).await?,
+                )?);
             }
         }
         *keys = current;

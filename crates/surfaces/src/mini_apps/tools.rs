@@ -51,7 +51,7 @@ impl MiniAppTools {
     }
 
     fn app_of<'a>(&self, scope: &'a Scope) -> Option<(Arc<AppEntry>, &'a str)> {
-        Some((self.registry.get(scope.app_id.as_ref()?)?, scope.thread_id.as_ref()?))
+        Some((self.registry.get(&scope.owner, scope.app_id.as_ref()?)?, scope.thread_id.as_ref()?))
     }
 }
 

@@ -1,5 +1,18 @@
 // Made from crates/protocol by scripts/generate. Do not edit.
 
+/**
+ * What the person's groups allow, beside the agents, servers and apps that are listed for them.
+ */
+export type Abilities = { 
+/**
+ * Pairing a browser, and `browser_action`.
+ */
+browser: boolean, 
+/**
+ * Adding remote MCP servers.
+ */
+ownServers: boolean, };
+
 export type Action = "accept" | "decline" | "cancel";
 
 /**
@@ -48,6 +61,18 @@ export type Allowance = {
 tool: string, createdAt: number, };
 
 export type AllowanceList = { allowances: Array<Allowance>, };
+
+export type ApiToken = { id: string, name: string, scopes: Array<TokenScope>, createdAt: number, expiresAt: number, 
+/**
+ * To within an hour.
+ */
+usedAt?: number, };
+
+export type ApiTokenList = { 
+/**
+ * Oldest first.
+ */
+tokens: Array<ApiToken>, };
 
 /**
  * What the server learns by fetching an app.
@@ -208,6 +233,62 @@ export type AskOutcome = "answered" | "denied" | "cancelled" | "expired" | "inte
 
 export type AskSettled = { outcome: AskOutcome, };
 
+export type AuditAction = "call" | "agentTool" | "read" | "answer" | "signIn" | "signOut" | "tokenMinted" | "tokenRevoked" | "browserPaired" | "browserRevoked" | "serverAdded" | "serverRemoved" | "invited" | "personChanged" | "agentAdded" | "agentRemoved" | "auditExported";
+
+export type AuditEntry = { id: string, at: number, 
+/**
+ * Who did it, or on whose behalf it was done. Empty for a stranger's failed sign-in.
+ */
+person: string, 
+/**
+ * As it is now.
+ */
+personName: string, action: AuditAction, 
+/**
+ * The tool, token, person or agent that it was done to; for a sign-in, the way in.
+ */
+subject: string, 
+/**
+ * The id of the agent, or of the MCP client's token, that made the call.
+ */
+agent?: string, 
+/**
+ * For a call `chat`, `agent`, `mcp` or `app:{view id}`; otherwise `browser`, `owner token` or `token:{name}`.
+ */
+surface: string, threadId?: string, 
+/**
+ * A call's state or an ask's outcome; otherwise `done` or `failed`.
+ */
+outcome: string, 
+/**
+ * For a call `arguments`, `basis` and `decidedBy`; for an answer `callId`, `arguments` and `answer`.
+ */
+details: { [key in string]: JsonValue }, };
+
+export type AuditPage = { 
+/**
+ * Latest first.
+ */
+entries: Array<AuditEntry>, 
+/**
+ * Pass it as `cursor` for the next page.
+ */
+nextCursor?: string, 
+/**
+ * Absent if entries are kept for ever.
+ */
+retentionDays?: number, };
+
+export type Balance = { 
+/**
+ * The person's own first, and then those of their groups that have a limit.
+ */
+budgets: Array<Budget>, 
+/**
+ * When the next period begins.
+ */
+renewsAt: number, };
+
 /**
  * The rule that decided a call.
  */
@@ -234,7 +315,7 @@ poster?: string,
  */
 metadata?: { [key in string]: JsonValue }, };
 
-export type BrowserCode = "SELECTOR_NOT_FOUND" | "HOST_NOT_ALLOWED" | "HOST_PERMISSION_REQUIRED" | "EXTENSION_OFFLINE" | "EXTENSION_PAUSED" | "NOT_PAIRED" | "AUTH_TIMEOUT" | "AUTH_DENIED" | "TARGET_CHANGED" | "EXECUTION_ERROR" | "EXECUTION_TIMEOUT";
+export type BrowserCode = "SELECTOR_NOT_FOUND" | "HOST_NOT_ALLOWED" | "HOST_PERMISSION_REQUIRED" | "EXTENSION_OFFLINE" | "EXTENSION_PAUSED" | "NOT_PAIRED" | "AUTH_TIMEOUT" | "AUTH_DENIED" | "TARGET_CHANGED" | "EXECUTION_ERROR" | "EXECUTION_TIMEOUT" | "OUT_OF_CREDITS";
 
 export type BrowserStep = { "type": "extract", label?: string, 
 /**
@@ -330,6 +411,20 @@ binding?: string,
  * After this long the server no longer waits, and nothing more may be done.
  */
 timeLeftMs: number, offLimits: Array<HostRule>, };
+
+export type Budget = { 
+/**
+ * Absent for the person's own.
+ */
+group?: string, 
+/**
+ * In this period, with what is set aside for requests under way.
+ */
+spent: number, 
+/**
+ * Absent if there is none.
+ */
+limit?: number, };
 
 export type Button = { 
 /**
@@ -479,6 +574,14 @@ export type Cost = { amount: number,
  * ISO 4217.
  */
 currency: string, };
+
+export type CostItem = { kind: CostKind, 
+/**
+ * An agent's id, or a tool's real name.
+ */
+name: string, credits: number, };
+
+export type CostKind = "model" | "tool";
 
 export type Decision = "allow" | "deny";
 
@@ -670,12 +773,23 @@ export type ImagePart = {
  */
 url: string, alt: string, };
 
+/**
+ * A link that signs one browser in, once. It is shown only now.
+ */
+export type Invitation = { person: Profile, 
+/**
+ * `invite#CODE` under the home URL.
+ */
+url: string, expiresAt: number, };
+
+export type InvitationCode = { code: string, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 /**
  * Set in the configuration file's `[limits]`, under the same names in snake_case.
  */
-export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, appCallSeconds: number, appTokenSeconds: number, browserSteps: number, browserStepSeconds: number, browserWakeSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, };
+export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, appCallSeconds: number, appTokenSeconds: number, browserSteps: number, browserStepSeconds: number, browserWakeSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, requestsPerMinute: number, messagesPerMinute: number, awaySeconds: number, leaseSeconds: number, drainSeconds: number, };
 
 export type LinkPart = { 
 /**
@@ -795,6 +909,16 @@ export type MiniAppProblem = {
  */
 id?: string, message: string, };
 
+export type MintedApiToken = { 
+/**
+ * Shown only this once.
+ */
+token: string, id: string, name: string, scopes: Array<TokenScope>, createdAt: number, expiresAt: number, 
+/**
+ * To within an hour.
+ */
+usedAt?: number, };
+
 export type MintedMcpToken = { 
 /**
  * Shown only this once.
@@ -823,6 +947,12 @@ kind: string,
  * Needed to add an agent, but not to list a service's models.
  */
 model?: string, baseUrl?: string, apiKey?: string, };
+
+export type NewApiToken = { name: string, scopes: Array<TokenScope>, 
+/**
+ * From 1 to 366; 90 unless given.
+ */
+days?: number, };
 
 /**
  * A tool run by hand.
@@ -853,6 +983,12 @@ text: string, quotes?: Array<Quote>,
  * Repeat it to retry safely: the message is sent once.
  */
 clientId?: string, };
+
+export type NewPerson = { name: string, email?: string, 
+/**
+ * `member` unless given.
+ */
+role?: PersonRole, groups?: Array<string>, };
 
 /**
  * Lets ordinary clicks and typing go unasked on one site.
@@ -923,6 +1059,37 @@ export type PermissionOption = { optionId: string, name: string,
  */
 kind: PermissionKind, };
 
+export type PersonList = { 
+/**
+ * The owner, and then by name.
+ */
+people: Array<Profile>, 
+/**
+ * The groups that the configuration names.
+ */
+groups: Array<string>, 
+/**
+ * The identity provider's groups decide who is an admin, so the role of its people cannot be set here.
+ */
+providerSetsRoles: boolean, };
+
+export type PersonOrigin = "owner" | "provider" | "invitation";
+
+/**
+ * Of the owner only the budget can change. `name`, `email` and `groups` are for invited people.
+ */
+export type PersonPatch = { name?: string, email?: string, role?: PersonRole, groups?: Array<string>, 
+/**
+ * True also ends their sessions, tokens, paired browsers and turns. Their threads stay.
+ */
+disabled?: boolean, budget?: number, 
+/**
+ * True gives them the configured budget again.
+ */
+usualBudget?: boolean, };
+
+export type PersonRole = "admin" | "member";
+
 export type PlanEntry = { text: string, status: PlanStatus, };
 
 export type PlanStatus = "pending" | "running" | "done";
@@ -936,6 +1103,20 @@ code: string,
  * What happened and what to do next, for people.
  */
 message: string, };
+
+export type Profile = { id: string, name: string, 
+/**
+ * Empty if none is known.
+ */
+email: string, role: PersonRole, groups: Array<string>, origin: PersonOrigin, disabled: boolean, 
+/**
+ * Credits for each period, set by an admin in place of the configured amount.
+ */
+budget?: number, 
+/**
+ * Absent until the first sign-in.
+ */
+signedInAt?: number, };
 
 export type Progress = { progress: number, total?: number, message?: string, };
 
@@ -1012,9 +1193,13 @@ export type ServerFrame = { "type": "welcome", version: number, serverVersion: s
 /**
  * What a client needs before it draws anything.
  */
-export type Session = { version: string, settings: Settings, limits: Limits, 
+export type Session = { version: string, person: Profile, abilities: Abilities, 
 /**
- * The configuration file that the server reads, or would read if it existed.
+ * Whether use is priced. If so, `/api/credits` and a thread's `cost` answer.
+ */
+credits: boolean, settings: Settings, limits: Limits, 
+/**
+ * The configuration file that the server reads, or would read if it existed. Only admins are told.
  */
 configFile?: string, 
 /**
@@ -1035,6 +1220,12 @@ sendingSources: Array<string>, };
 export type SettingsPatch = { views?: boolean, sendingSources?: Array<string>, };
 
 export type SignIn = { token: string, };
+
+export type SignInOptions = { 
+/**
+ * The identity provider's name, if there is one. `login/provider?next=PAGE` begins a sign-in there.
+ */
+provider?: string, };
 
 export type SignInStart = { 
 /**
@@ -1197,6 +1388,12 @@ hasMore: boolean,
  */
 queued: Array<Message>, asks: Array<Ask>, retry?: Retry, };
 
+export type ThreadCost = { credits: number, 
+/**
+ * The dearest first.
+ */
+items: Array<CostItem>, };
+
 export type ThreadDevice = { 
 /**
  * The one that the thread would use now.
@@ -1232,6 +1429,11 @@ export type ThreadSummary = { id: string, title: string, agent: string | null, a
 updatedAt: number, };
 
 export type ToDevice = { "type": "paired", credential: string, } | { "type": "ready", device: Device, vapidKey: string, } | { "type": "task", task: BrowserTask, } | { "type": "grantWanted", id: string, origin: string, summary: string, } | { "type": "cancel", id: string, } | { "type": "sessionEnd" } | { "type": "error", error: Problem, } | { "type": "pong" };
+
+/**
+ * None includes another.
+ */
+export type TokenScope = "read" | "send" | "approve";
 
 export type ToolInfo = { 
 /**
@@ -1343,6 +1545,21 @@ export type Usage = {
  * All input, cached or not.
  */
 inputTokens: number, outputTokens: number, cacheReadTokens: number, cacheWriteTokens: number, };
+
+/**
+ * Each list has the largest first.
+ */
+export type UsageReport = { from: number, to: number, people: Array<UsageRow>, agents: Array<UsageRow>, tools: Array<UsageRow>, 
+/**
+ * The groups' budgets in the current period, whatever `from` and `to` are. Empty if credits are off.
+ */
+groups: Array<Budget>, };
+
+export type UsageRow = { id: string, name: string, turns: number, inputTokens: number, outputTokens: number, 
+/**
+ * Those that are still in the audit log.
+ */
+calls: number, credits: number, };
 
 /**
  * The handle of a stored view.

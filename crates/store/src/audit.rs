@@ -1,0 +1,155 @@
+//! The audit log. It outlasts the threads that it tells of.
+
+use sidelight_protocol::{AuditAction, AuditEntry, JsonObject, Timestamp};
+
+use crate::{
+    Result, Store, new_id, now,
+    values::{from_word, like_pattern, to_word, without_nul},
+};
+
+const ROWS_FORGOTTEN_AT_ONCE: i64 = 1000;
+
+/// An entry, as it is written.
+#[derive(Clone, Debug)]
+pub struct Audited {
+    pub id: String,
+    pub at: Timestamp,
+    pub person: String,
+    pub action: AuditAction,
+    pub subject: String,
+    pub agent: Option<String>,
+    pub surface: String,
+    pub thread_id: Option<String>,
+    pub outcome: String,
+    pub details: JsonObject,
+}
+
+impl Audited {
+    pub fn new(person: &str, action: AuditAction, subject: &str, surface: &str) -> Self {
+        Self {
+            id: new_id("aud"),
+            at: now(),
+            person: person.to_owned(),
+            action,
+            subject: subject.to_owned(),
+            agent: None,
+            surface: surface.to_owned(),
+            thread_id: None,
+            outcome: "done".into(),
+            details: JsonObject::new(),
+        }
+    }
+
+    /// Takes the fields of an object that are not null.
+    pub fn with(mut self, details: serde_json::Value) -> Self {
+        if let serde_json::Value::Object(details) = details {
+            self.details.extend(details.into_iter().filter(|(_, value)| !value.is_null()));
+        }
+        self
+    }
+
+    pub fn ending(self, outcome: impl serde::Serialize) -> Self {
+        Self { outcome: to_word(outcome).unwrap_or_default(), ..self }
+    }
+}
+
+/// Empty texts match everything.
+#[derive(Clone, Default)]
+pub struct AuditFilter {
+    pub person: String,
+    pub action: Option<AuditAction>,
+    pub agent: String,
+    pub thread_id: String,
+    /// In the subject, the surface or the details.
+    pub text: String,
+    pub from: Timestamp,
+    /// The time and id of the last entry of the page before.
+    pub before: Option<(Timestamp, String)>,
+}
+
+/// A tool that an agent runs itself is written again as more of it becomes known.
+macro_rules! insert_audited {
+    ($entry:expr, $executor:expr) => {{
+        let (entry, text): (&$crate::Audited, _) = ($entry, $crate::values::without_nul);
+        sqlx::query(
+            "INSERT INTO audit (id, at, person, action, subject, agent, surface, thread_id, outcome, details)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+             ON CONFLICT (id) DO UPDATE SET subject = $5, outcome = $9, details = $10",
+        )
+        .bind(&entry.id)
+        .bind(entry.at)
+        .bind(&entry.person)
+        .bind($crate::values::to_word(entry.action)?)
+        .bind(text(&entry.subject))
+        .bind(&entry.agent)
+        .bind(text(&entry.surface))
+        .bind(&entry.thread_id)
+        .bind(&entry.outcome)
+        .bind(serde_json::to_string(&entry.details)?)
+        .execute($executor)
+        .await?;
+    }};
+}
+pub(crate) use insert_audited;
+
+type Row = (String, Timestamp, String, String, String, String, Option<String>, String, Option<String>, String, String);
+
+impl Store {
+    pub async fn audit(&self, entry: &Audited) -> Result<()> {
+        on!(&self.write, |pool| insert_audited!(entry, pool));
+        Ok(())
+    }
+
+    /// Latest first.
+    pub async fn audit_entries(&self, filter: &AuditFilter, limit: usize) -> Result<Vec<AuditEntry>> {
+        macro_rules! query {
+            ($person:literal) => {
+                concat!(
+                    "SELECT audit.id, at, person, COALESCE(name, ''), action, audit.subject, agent, surface, thread_id, outcome, details
+                     FROM audit LEFT JOIN people ON people.id = person WHERE ",
+                    $person,
+                    r" AND ($2 = '' OR action = $2) AND ($3 = '' OR agent = $3) AND ($4 = '' OR thread_id = $4)
+                       AND ($5 = '%%' OR lower(audit.subject || ' ' || surface || ' ' || details) LIKE lower($5) ESCAPE '\')
+                       AND at >= $6 AND (at, audit.id) < ($7, $8)
+                     ORDER BY at DESC, audit.id DESC LIMIT $9"
+                )
+            };
+        }
+        // Two statements, so that each gets its own index.
+        let sql = if filter.person.is_empty() { query!("$1 = ''") } else { query!("person = $1") };
+        let (before, last_id) = filter.before.clone().unwrap_or((Timestamp::MAX, String::new()));
+        let action = filter.action.map(to_word).transpose()?.unwrap_or_default();
+        let texts = [&filter.person, &action, &filter.agent, &filter.thread_id, &like_pattern(&filter.text)];
+        let rows: Vec<Row> = on!(&self.read, |pool| {
+            let query = texts.into_iter().fold(sqlx::query_as(sql), |query, text| query.bind(without_nul(text)));
+            query.bind(filter.from).bind(before).bind(without_nul(&last_id)).bind(limit as i64).fetch_all(pool).await?
+        });
+        let entry =
+            |(id, at, person, person_name, action, subject, agent, surface, thread_id, outcome, details): Row| {
+                let (action, details) = (from_word(action)?, serde_json::from_str(&details)?);
+                Ok(AuditEntry {
+                    id,
+                    at,
+                    person,
+                    person_name,
+                    action,
+                    subject,
+                    agent,
+                    surface,
+                    thread_id,
+                    outcome,
+                    details,
+                })
+            };
+        rows.into_iter().map(entry).collect()
+    }
+
+    /// In small steps, so that threads can write in between.
+    pub async fn forget_audit_before(&self, time: Timestamp) -> Result<()> {
+        let sql = "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < $1 LIMIT $2)";
+        while on!(&self.write, |pool| {
+            sqlx::query(sql).bind(time).bind(ROWS_FORGOTTEN_AT_ONCE).execute(pool).await?.rows_affected() > 0
+        }) {}
+        Ok(())
+    }
+}
