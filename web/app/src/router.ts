@@ -1,11 +1,15 @@
 import { Store } from "@sidelight/client";
 import { useStore } from "./ui/useStore";
 
-const PAGES = ["apps", "connections", "settings", "setup", "tools"] as const;
+const PAGES = ["apps", "connections", "invite", "settings", "setup", "tools"] as const;
+const ADMIN_SECTIONS = ["people", "usage", "audit"] as const;
+
+export type AdminSection = (typeof ADMIN_SECTIONS)[number];
 
 export type Route =
   | { page: "chat"; threadId?: string }
   | { page: "app"; appId: string; threadId?: string }
+  | { page: "admin"; section: AdminSection; search: string }
   | { page: (typeof PAGES)[number] | "unknown" };
 
 const base = new URL(document.baseURI).pathname;
@@ -13,7 +17,7 @@ const base = new URL(document.baseURI).pathname;
 // A server with a sub-path also answers at its own root.
 if (!location.pathname.startsWith(base)) {
   const path = `${location.pathname}/` === base ? "" : location.pathname.slice(1);
-  history.replaceState(null, "", base + path + location.search);
+  history.replaceState(null, "", base + path + location.search + location.hash);
 }
 
 export const route = new Store(currentRoute());
@@ -24,6 +28,8 @@ function currentRoute(): Route {
   if (path === "") return { page: "chat" };
   const page = PAGES.find((name) => name === path);
   if (page) return { page };
+  const section = path === "admin" ? "people" : ADMIN_SECTIONS.find((name) => `admin/${name}` === path);
+  if (section) return { page: "admin", section, search: location.search };
   const appId = decoded(/^apps\/([^/]+)$/.exec(path)?.[1]);
   if (appId) return { page: "app", appId, threadId: /[?&]chat=([\w-]+)/.exec(location.search)?.[1] };
   const threadId = /^threads\/([\w-]+)$/.exec(path)?.[1];

@@ -22,8 +22,23 @@ export interface ApiOptions {
   fetch?: typeof fetch;
 }
 
+/** In milliseconds; `to` is not included. */
+export type Span = { from?: number; to?: number };
+
+export type AuditFilter = Span & {
+  person?: string;
+  action?: wire.AuditAction;
+  agent?: string;
+  threadId?: string;
+  q?: string;
+};
+
 export interface Api {
+  signInOptions(): Promise<wire.SignInOptions>;
   signIn(body: wire.SignIn): Promise<void>;
+  acceptInvitation(body: wire.InvitationCode): Promise<void>;
+  /** A link that signs you in on another device. */
+  makeOwnLink(): Promise<wire.Invitation>;
   signOut(): Promise<void>;
   session(): Promise<wire.Session>;
   updateSettings(patch: wire.SettingsPatch): Promise<wire.Settings>;
@@ -80,6 +95,20 @@ export interface Api {
   restartConnection(id: string): Promise<void>;
   signInToConnection(id: string): Promise<wire.SignInStart>;
   signOutOfConnection(id: string): Promise<void>;
+  apiTokens(): Promise<wire.ApiTokenList>;
+  mintApiToken(token: wire.NewApiToken): Promise<wire.MintedApiToken>;
+  revokeApiToken(id: string): Promise<void>;
+  /** Not found while credits are off. */
+  balance(): Promise<wire.Balance>;
+  threadCost(threadId: string): Promise<wire.ThreadCost>;
+  people(): Promise<wire.PersonList>;
+  invite(person: wire.NewPerson): Promise<wire.Invitation>;
+  /** The new link replaces any that is unused. */
+  inviteAgain(personId: string): Promise<wire.Invitation>;
+  changePerson(id: string, patch: wire.PersonPatch): Promise<wire.Profile>;
+  usage(span?: Span): Promise<wire.UsageReport>;
+  audit(query?: AuditFilter & { cursor?: string; limit?: number }): Promise<wire.AuditPage>;
+  auditExportUrl(filter: AuditFilter, format: "jsonl" | "csv"): string;
 }
 
 export function createApi(options: ApiOptions): Api {
@@ -110,7 +139,10 @@ export function createApi(options: ApiOptions): Api {
     void (await text(method, route, body));
 
   return {
+    signInOptions: () => json("GET", "login"),
     signIn: (body) => nothing("POST", "login", body),
+    acceptInvitation: (body) => nothing("POST", "login/invitation", body),
+    makeOwnLink: () => json("POST", "login/link"),
     signOut: () => nothing("POST", "logout"),
     session: () => json("GET", "session"),
     updateSettings: (patch) => json("PATCH", "settings", patch),
@@ -163,6 +195,19 @@ export function createApi(options: ApiOptions): Api {
     restartConnection: (id) => nothing("POST", path`connections/${id}/restart`),
     signInToConnection: (id) => json("POST", path`connections/${id}/sign-in`),
     signOutOfConnection: (id) => nothing("POST", path`connections/${id}/sign-out`),
+    apiTokens: () => json("GET", "tokens"),
+    mintApiToken: (token) => json("POST", "tokens", token),
+    revokeApiToken: (id) => nothing("DELETE", path`tokens/${id}`),
+    balance: () => json("GET", "credits"),
+    threadCost: (threadId) => json("GET", path`threads/${threadId}/cost`),
+    people: () => json("GET", "admin/people"),
+    invite: (person) => json("POST", "admin/people", person),
+    inviteAgain: (personId) => json("POST", path`admin/people/${personId}/link`),
+    changePerson: (id, patch) => json("PATCH", path`admin/people/${id}`, patch),
+    usage: (span) => json("GET", `admin/usage${search(span)}`),
+    audit: (query) => json("GET", `admin/audit${search(query)}`),
+    auditExportUrl: (filter, format) =>
+      new URL(`api/admin/audit/export${search({ ...filter, format })}`, options.baseUrl).href,
   };
 }
 

@@ -1,5 +1,5 @@
 export type * from "./generated/protocol";
-export { type Api, ApiError, type AskAnswer, createApi } from "./api";
+export { type Api, ApiError, type AskAnswer, type AuditFilter, createApi, type Span } from "./api";
 export { Connection, type ConnectionState } from "./connection";
 export { LiveThread, type ThreadState } from "./liveThread";
 export { SourceList, type SourceListState } from "./sourceList";
