@@ -13,6 +13,11 @@ export function formatCounted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Two decimals, or two digits of an amount that those would round to little or nothing. */
+export function formatCredits(credits: number): string {
+  return credits.toLocaleString("en", credits < 0.1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 });
+}
+
 export function formatDuration(milliseconds: number): string {
   if (milliseconds < 1_000) return `${Math.max(1, Math.round(milliseconds))} ms`;
   if (milliseconds < 9_950) return `${(milliseconds / 1_000).toFixed(1)} s`;

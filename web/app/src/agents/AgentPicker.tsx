@@ -2,6 +2,7 @@ import type { AgentInfo } from "@sidelight/client";
 import { ChevronDown, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { navigate } from "../router";
+import { useIsAdmin } from "../session/session";
 import { Button } from "../ui/Button";
 import { Menu, type MenuItem } from "../ui/Menu";
 import { agentDetail, findAgent, isCodingAgent, useAgents } from "./agents";
@@ -13,6 +14,7 @@ interface AgentPickerProps {
 
 export function AgentPicker({ agentId, onPick }: AgentPickerProps): ReactNode {
   const list = useAgents();
+  const isAdmin = useIsAdmin();
   const name = findAgent(list, agentId)?.name ?? "Choose an agent";
   const grouped = list.agents.some(isCodingAgent);
   const sorted = list.agents.toSorted((left, right) => groupOf(left).localeCompare(groupOf(right)));
@@ -24,13 +26,15 @@ export function AgentPicker({ agentId, onPick }: AgentPickerProps): ReactNode {
     checked: agent.id === agentId,
     onSelect: () => onPick(agent.id),
   }));
-  items.push({
-    id: "add",
-    label: "Add an agent",
-    icon: Plus,
-    separated: items.length > 0,
-    onSelect: () => navigate("setup"),
-  });
+  if (isAdmin)
+    items.push({
+      id: "add",
+      label: "Add an agent",
+      icon: Plus,
+      separated: items.length > 0,
+      onSelect: () => navigate("setup"),
+    });
+  if (items.length === 0) return null;
 
   return (
     <Menu

@@ -2,6 +2,7 @@ import type { AgentInfo, FolderList } from "@sidelight/client";
 import { ArrowUp, ChevronRight, Folder } from "lucide-react";
 import { type ReactNode, useCallback, useRef, useState } from "react";
 import { api } from "../api";
+import { useIsAdmin } from "../session/session";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { FilterBox, matching, WORTH_FILTERING } from "../ui/FilterBox";
@@ -37,13 +38,20 @@ export default function FolderDialog({ agent, start, begun, onPick, onClose }: F
     place.current?.focus();
   }
 
+  const isAdmin = useIsAdmin();
   return (
     <Dialog title="Working folder" kind="list" onClose={onClose}>
       <p className="dialog-text">
         {begun
           ? `In another folder, ${agent.name} starts a new session and is told the thread so far.`
           : `Where ${agent.name} reads files and runs commands.`}{" "}
-        To work elsewhere, add to <code>folders</code> in the configuration file.
+        {isAdmin ? (
+          <>
+            To work elsewhere, add to <code>folders</code> in the configuration file.
+          </>
+        ) : (
+          "To work elsewhere, ask an admin."
+        )}
       </p>
       <div className="folder-place">
         <IconButton label="Up one folder" icon={ArrowUp} disabled={atTop} onClick={() => go(parent)} />

@@ -2,6 +2,7 @@ import type { Device } from "@sidelight/client";
 import { type ReactNode, useEffect, useState } from "react";
 import { api } from "../api";
 import { formatMoment } from "../format";
+import { useSession } from "../session/session";
 import { Row, Section } from "../shell/Section";
 import { Button } from "../ui/Button";
 import ConfirmDialog from "../ui/ConfirmDialog";
@@ -16,6 +17,7 @@ import { SECTION_ID } from "./settingsLink";
 
 export function BrowserSettings(): ReactNode {
   const load = useSourceList(devices);
+  const mayPair = useSession().abilities.browser;
   const [revoking, setRevoking] = useState<Device>();
 
   useEffect(() => {
@@ -37,8 +39,17 @@ export function BrowserSettings(): ReactNode {
               .map((device) => (
                 <DeviceRow key={device.id} device={device} onRevoke={() => setRevoking(device)} />
               ))}
-            <InstallRow folded={paired.length > 0} />
-            <PairingRow />
+            {mayPair ? (
+              <>
+                <InstallRow folded={paired.length > 0} />
+                <PairingRow />
+              </>
+            ) : (
+              <Row
+                title="Not available to you"
+                detail="Your groups do not include the browser tool. Ask an admin if you need it."
+              />
+            )}
           </>
         )}
       </Loaded>

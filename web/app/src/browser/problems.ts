@@ -54,6 +54,11 @@ const WORDS: Record<BrowserCode, (problem: Problem) => Explanation> = {
     what: "The step took too long, and was stopped.",
     next: "Check that the page has loaded, then ask again.",
   }),
+  OUT_OF_CREDITS: ({ message }) => ({
+    what: "There are not enough credits for this task, so it did not start.",
+    next: "Ask again once the budget is renewed or raised.",
+    detail: message,
+  }),
   EXECUTION_ERROR: ({ message }) => ({
     what: "The step failed in the browser.",
     next: "Look at the page, then ask again.",

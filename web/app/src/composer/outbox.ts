@@ -1,4 +1,4 @@
-import { type Quote, Store, type Thread } from "@sidelight/client";
+import { ApiError, type Quote, Store, type Thread } from "@sidelight/client";
 import { useEffect } from "react";
 import { api, describeError, newClientId } from "../api";
 import { isOpen, openAppId } from "../router";
@@ -18,6 +18,12 @@ export interface Outgoing {
   accepted?: boolean;
 }
 
+/** A proxy's or Sidelight's answers while an instance or the database is away. */
+const PASSING_FAILURES = [502, 503, 504];
+
+/** Together a little longer than another instance takes to stand in for a lost one. */
+const RETRY_DELAYS_MS = [250, 1_000, 2_000, 4_000, 4_000, 4_000];
+
 const outbox = new Store<Outgoing[]>([]);
 
 /** By thread. A send may fail after it arrived, so the same message goes again under the same id. */
@@ -25,6 +31,12 @@ const lastFailed = new Map<string, Outgoing>();
 
 /** One at a time, so that messages arrive in the order they were written. */
 let deliveries = Promise.resolve();
+
+/** The last message that had to be sent again. If the page goes before it is accepted, it becomes a draft. */
+let waiting: Outgoing | undefined;
+addEventListener("pagehide", () => {
+  if (waiting && outbox.get().includes(waiting)) giveBack(waiting, "The page was left.");
+});
 
 /** By place. */
 const openings = new Map<string, Promise<string>>();
@@ -63,13 +75,29 @@ async function deliver(clientId: string, appId: string | undefined): Promise<voi
     if (find(clientId)?.threadId === newThreadPlace(appId)) await openThreadFor(appId);
     const entry = find(clientId);
     if (!entry) return;
-    await api.send(entry.threadId, { text: entry.text, quotes: entry.quotes, clientId });
+    await sendPatiently(entry);
     if (!isOpen(entry.threadId)) remove(clientId);
     outbox.update((all) => all.map((other) => (other === entry ? { ...entry, accepted: true } : other)));
   } catch (error) {
     // If it is gone from the outbox, its event came and only the answer was lost.
     const entry = find(clientId);
     if (entry) giveBack(entry, describeError(error));
+  }
+}
+
+/** The server takes a `clientId` only once, so sending again is safe even if the first try arrived. */
+async function sendPatiently(entry: Outgoing): Promise<void> {
+  const { threadId, text, quotes, clientId } = entry;
+  for (const delay of [...RETRY_DELAYS_MS, undefined]) {
+    try {
+      return void (await api.send(threadId, { text, quotes, clientId }));
+    } catch (error) {
+      if (!(error instanceof ApiError) || !PASSING_FAILURES.includes(error.status)) throw error;
+      if (delay === undefined) throw new Error("Sidelight is not answering just now. Try again.", { cause: error });
+      waiting = entry;
+      await new Promise((done) => setTimeout(done, delay));
+      if (!find(clientId)) return;
+    }
   }
 }
 

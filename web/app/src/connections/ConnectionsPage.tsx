@@ -1,6 +1,7 @@
 import type { ConnectionList } from "@sidelight/client";
 import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { useIsAdmin, useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { Row, Section } from "../shell/Section";
 import { Button } from "../ui/Button";
@@ -18,7 +19,7 @@ export default function ConnectionsPage(): ReactNode {
 
   useEffect(() => void connections.refresh(), []);
 
-  const add = (
+  const add = useSession().abilities.ownServers && (
     <Button size="sm" icon={Plus} onClick={() => setAdding(true)}>
       Add a remote server
     </Button>
@@ -35,6 +36,8 @@ export default function ConnectionsPage(): ReactNode {
 }
 
 function Sections({ list, add }: { list: ConnectionList; add: ReactNode }): ReactNode {
+  const isAdmin = useIsAdmin();
+  const advice = add ? "Add one by its URL, or ask an admin." : "Your groups have none. Ask an admin if you need one.";
   return (
     <>
       <section className="document-section">
@@ -48,21 +51,26 @@ function Sections({ list, add }: { list: ConnectionList; add: ReactNode }): Reac
           ))}
           {list.connections.length === 0 && (
             <div className="card">
-              <Row title="No servers yet" detail="Use those that you have set up elsewhere, or add one by its URL." />
+              <Row
+                title="No servers yet"
+                detail={isAdmin && add ? "Use those that you have set up elsewhere, or add one by its URL." : advice}
+              />
             </div>
           )}
         </div>
       </section>
-      {list.skipped.length > 0 && (
+      {isAdmin && list.skipped.length > 0 && (
         <Section title="Skipped in your configuration">
           {list.skipped.map(({ file, name, reason }, index) => (
             <Row key={index} title={name ?? "The whole file"} detail={reason} footnote={`In ${file}`} />
           ))}
         </Section>
       )}
-      <Section title="Use the servers that you already have">
-        <ImportGuide />
-      </Section>
+      {isAdmin && (
+        <Section title="Use the servers that you already have">
+          <ImportGuide />
+        </Section>
+      )}
     </>
   );
 }

@@ -3,6 +3,7 @@ import { Ellipsis, Globe, LogOut, RotateCw, SquareTerminal, Trash2 } from "lucid
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api } from "../api";
 import { formatCounted } from "../format";
+import { useIsAdmin } from "../session/session";
 import ConfirmDialog from "../ui/ConfirmDialog";
 import { Disclosure } from "../ui/Disclosure";
 import { FilterBox, matching, WORTH_FILTERING } from "../ui/FilterBox";
@@ -17,6 +18,9 @@ export function ServerCard({ server }: { server: McpConnection }): ReactNode {
   const { name, file, tools, skippedTools, stderr } = server;
   const Icon = server.transport === "stdio" ? SquareTerminal : Globe;
   const facts = [server.address, server.server, server.revision && `MCP ${server.revision}`];
+  const configured = useIsAdmin()
+    ? `${server.state === "disabled" ? "Disabled in" : "From"} ${file}`
+    : "Set up by an admin";
   const failed = needsAttention(server) && server.state !== "needsSignIn";
 
   return (
@@ -35,7 +39,7 @@ export function ServerCard({ server }: { server: McpConnection }): ReactNode {
             {server.signedIn && <span className="badge">Signed in</span>}
           </div>
           <p>{facts.filter(Boolean).join(" · ")}</p>
-          <p>{file === undefined ? "Added here" : `${server.state === "disabled" ? "Disabled in" : "From"} ${file}`}</p>
+          <p>{file === undefined ? "Added here" : configured}</p>
         </div>
         <ServerMenu server={server} />
       </div>

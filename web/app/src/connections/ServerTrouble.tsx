@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { api } from "../api";
 import { pageAt } from "../asks/address";
 import { formatDuration } from "../format";
+import { useIsAdmin } from "../session/session";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
@@ -18,6 +19,7 @@ export function ServerTrouble({ server }: { server: McpConnection }): ReactNode 
 
 function Failure({ server }: { server: McpConnection }): ReactNode {
   const { busy, problem, run } = useAction();
+  const isAdmin = useIsAdmin();
   const retry = (
     <Button
       size="sm"
@@ -31,7 +33,11 @@ function Failure({ server }: { server: McpConnection }): ReactNode {
   return (
     <Notice tone="danger" action={retry}>
       {problem ?? server.error ?? "It stopped, and gave no reason."}
-      {server.file !== undefined && <span className="notice-aside">If you edit its file, restart Sidelight.</span>}
+      {server.file !== undefined && (
+        <span className="notice-aside">
+          {isAdmin ? "If you edit its file, restart Sidelight." : "If this goes on, tell an admin."}
+        </span>
+      )}
       {server.retryAt !== undefined && <NextTry at={server.retryAt} />}
     </Notice>
   );

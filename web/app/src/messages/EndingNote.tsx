@@ -33,10 +33,18 @@ export function EndingNote({ threadId, message, ending, prompt }: EndingNoteProp
       Ask again
     </Button>
   );
+  if (ending.error?.code === "out_of_credits") {
+    return (
+      <Notice tone="warning" action={askAgain}>
+        {ending.error.message}
+      </Notice>
+    );
+  }
   return (
     <Notice tone={ending.reason === "failed" ? "danger" : "warning"} action={askAgain}>
       <strong>{ending.reason === "failed" ? "This turn failed." : "This turn was interrupted."}</strong>{" "}
       {ending.error?.message}
+      {ending.error?.code === "access_changed" && " Ask again to go on with what you may use now."}
     </Notice>
   );
 }

@@ -3,6 +3,7 @@ import { AppWindow, ShieldOff, TriangleAlert, Unplug } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { navigate } from "../router";
 import { PageHeader } from "../shell/PageHeader";
+import { useIsAdmin } from "../session/session";
 import { Button } from "../ui/Button";
 import { Loading, Placeholder } from "../ui/Placeholder";
 import { useAction } from "../ui/useAction";
@@ -79,6 +80,7 @@ function ListFailed({ problem }: { problem: string }): ReactNode {
 }
 
 function Unlisted({ appId, list, hasThread }: { appId: string; list: MiniAppList; hasThread: boolean }): ReactNode {
+  const isAdmin = useIsAdmin();
   const refusal = list.problems.find(({ id }) => id === appId);
   const unreadable = list.problems.find(({ id }) => id === undefined);
   const action = <Button onClick={() => navigate("apps")}>See all apps</Button>;
@@ -88,6 +90,13 @@ function Unlisted({ appId, list, hasThread }: { appId: string; list: MiniAppList
     return (
       <Placeholder icon={TriangleAlert} title={title} action={action}>
         Mend the configuration file, and this page will follow. <code>{cause.message}</code>
+      </Placeholder>
+    );
+  }
+  if (!isAdmin) {
+    return (
+      <Placeholder icon={AppWindow} title="This app is not available to you" action={action}>
+        It was removed, or your groups do not have it. Ask an admin if you need it.
       </Placeholder>
     );
   }

@@ -1,7 +1,7 @@
 import type { MiniAppList } from "@sidelight/client";
 import type { ReactNode } from "react";
 import { appPath } from "../router";
-import { useSession } from "../session/session";
+import { useIsAdmin, useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { Row, Section } from "../shell/Section";
 import { Link } from "../ui/Link";
@@ -15,12 +15,21 @@ url = "https://finance.example.com"`;
 
 export default function AppsPage(): ReactNode {
   const load = useApps();
-  const { configFile } = useSession();
+  const isAdmin = useIsAdmin();
   return (
     <DocumentPage title="Apps" lead="Your own web apps, open beside a chat that can see and operate them.">
       <Loaded load={load} what="apps">
         {(list) => <Sections list={list} />}
       </Loaded>
+      {isAdmin ? <Instructions /> : <p className="section-lead">Admins add apps, and choose which groups get them.</p>}
+    </DocumentPage>
+  );
+}
+
+function Instructions(): ReactNode {
+  const { configFile } = useSession();
+  return (
+    <>
       <section className="document-section">
         <header>
           <h2>Add an app</h2>
@@ -39,7 +48,7 @@ export default function AppsPage(): ReactNode {
         </p>
         <Snippet copyLabel="Copy the tag">{`<script src="${document.baseURI}sdk.js"></script>`}</Snippet>
       </section>
-    </DocumentPage>
+    </>
   );
 }
 

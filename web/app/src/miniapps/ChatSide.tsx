@@ -3,6 +3,7 @@ import { SquarePen, X } from "lucide-react";
 import { type ReactNode, Suspense } from "react";
 import { ThreadBrowser } from "../browser/ThreadBrowser";
 import { NEW_THREAD } from "../composer/draft";
+import { ThreadCost } from "../credits/ThreadCost";
 import { isPhone } from "../shell/layout";
 import { Chat } from "../thread/Chat";
 import { Suggestions } from "../thread/Suggestions";
@@ -40,6 +41,7 @@ export function ChatSide({ app, followed, open, onShut }: ChatSideProps): ReactN
           <div className="page-title">
             <h2 className="truncate">{thread ? titleOf(thread) : live ? "Thread" : "New chat"}</h2>
             {thread && <ThreadMenu threadId={thread.id} title={titleOf(thread)} label="Thread options" />}
+            {thread && <ThreadCost thread={thread} />}
             {thread && thread.messages.length > 0 && (
               <ThreadFolder threadId={thread.id} agentId={thread.agent} folder={thread.folder} />
             )}

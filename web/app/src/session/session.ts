@@ -1,14 +1,29 @@
 import { type Session, type SettingsPatch, Store } from "@sidelight/client";
 import { api } from "../api";
-import { forgetAll } from "../storage";
+import { abandonTab, claimStorage, onClaimedElsewhere } from "../storage";
 import { useStore } from "../ui/useStore";
 
 const session = new Store<Session | undefined>(undefined);
 
 export async function loadSession(): Promise<void> {
   const fresh = await api.session();
+  const { id } = fresh.person;
+  if (claimStorage(id) || (session.get()?.person.id ?? id) !== id) {
+    location.reload();
+    // Nothing may go on as the new person with the last one's drafts and threads in memory.
+    return new Promise(() => undefined);
+  }
   // An equal answer keeps its identity, so that a reconnect restarts nothing that depends on it.
   if (JSON.stringify(fresh) !== JSON.stringify(session.get())) session.set(fresh);
+}
+
+onClaimedElsewhere(() => void loadSession().catch(() => undefined));
+
+/** Undefined if nobody has been signed in on this page. */
+export const knownSession = session.get;
+
+export function useIsAdmin(): boolean {
+  return useSession().person.role === "admin";
 }
 
 export function useSession(): Session {
@@ -31,6 +46,6 @@ export async function changeSettings(patch: SettingsPatch): Promise<void> {
 /** Ends with a full page load, which leaves no thread in memory. */
 export async function signOut(): Promise<void> {
   await api.signOut();
-  forgetAll("sessionStorage");
+  abandonTab();
   location.assign(document.baseURI);
 }

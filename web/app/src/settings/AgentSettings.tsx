@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { agentDetail, loadAgents, useAgents } from "../agents/agents";
 import { api } from "../api";
 import { navigate } from "../router";
+import { useIsAdmin } from "../session/session";
 import { CodingAgents } from "../setup/CodingAgents";
 import { Row, Section } from "../shell/Section";
 import { Button } from "../ui/Button";
@@ -20,7 +21,8 @@ const ORIGINS: Record<AgentOrigin, string> = {
 export function AgentSettings(): ReactNode {
   const { agents, defaultAgent } = useAgents();
   const [removing, setRemoving] = useState<AgentInfo>();
-  const add = (
+  const isAdmin = useIsAdmin();
+  const add = isAdmin && (
     <Button size="sm" icon={Plus} onClick={() => navigate("setup")}>
       Add a model
     </Button>
@@ -28,7 +30,12 @@ export function AgentSettings(): ReactNode {
 
   return (
     <Section title="Agents" action={add}>
-      {agents.length === 0 && <Row title="No agents yet" detail="Add a model or a coding agent to start chatting." />}
+      {agents.length === 0 && (
+        <Row
+          title="No agents yet"
+          detail={isAdmin ? "Add a model or a coding agent to start chatting." : "Ask an admin to give you one."}
+        />
+      )}
       {agents.map((agent) => (
         <Row
           key={agent.id}
@@ -37,18 +44,20 @@ export function AgentSettings(): ReactNode {
               {agent.name} {agent.id === defaultAgent && <span className="badge">Default</span>}
             </>
           }
-          detail={[agentDetail(agent), ORIGINS[agent.origin]].filter(Boolean).join(" · ")}
+          detail={[agentDetail(agent), isAdmin && ORIGINS[agent.origin]].filter(Boolean).join(" · ")}
         >
-          {agent.origin === "added" && (
+          {isAdmin && agent.origin === "added" && (
             <Button size="sm" aria-label={`Remove ${agent.name}`} onClick={() => setRemoving(agent)}>
               Remove
             </Button>
           )}
         </Row>
       ))}
-      <Disclosure className="agent-help" summary="How to add a coding agent">
-        <CodingAgents />
-      </Disclosure>
+      {isAdmin && (
+        <Disclosure className="agent-help" summary="How to add a coding agent">
+          <CodingAgents />
+        </Disclosure>
+      )}
       {removing && (
         <ConfirmDialog
           title="Remove this agent?"

@@ -1,17 +1,19 @@
-import { LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { Monitor, Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
 import { BrowserSettings } from "../browser/BrowserSettings";
 import { SiteSettings } from "../browser/SiteSettings";
-import { changeSettings, signOut, useSession } from "../session/session";
+import { BudgetRows } from "../credits/BudgetRows";
+import { changeSettings, useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { Row, Section } from "../shell/Section";
 import { chooseTheme, type ThemeChoice, useThemeChoice } from "../theme/theme";
-import { Button } from "../ui/Button";
 import { type Choice, Segmented } from "../ui/Segmented";
 import { Switch } from "../ui/Switch";
 import { toastOnFailure } from "../ui/toast";
+import { AccountSettings } from "./AccountSettings";
 import { AgentSettings } from "./AgentSettings";
 import { AllowanceSettings } from "./AllowanceSettings";
+import { ApiTokenSettings } from "./ApiTokenSettings";
 import { SendingSettings } from "./SendingSettings";
 import { TokenSettings } from "./TokenSettings";
 
@@ -22,10 +24,17 @@ const THEMES: Choice<ThemeChoice>[] = [
 ];
 
 export default function SettingsPage(): ReactNode {
-  const { settings, version } = useSession();
+  const { settings, person, abilities, credits } = useSession();
+  const isOwner = person.origin === "owner";
   const theme = useThemeChoice();
   return (
     <DocumentPage title="Settings">
+      {!isOwner && <AccountSettings />}
+      {credits && (
+        <Section title="Credits">
+          <BudgetRows />
+        </Section>
+      )}
       <Section title="Display">
         <Row title="Theme" detail="For this browser. Views follow it.">
           <Segmented label="Theme" choices={THEMES} value={theme} onChange={chooseTheme} />
@@ -40,17 +49,12 @@ export default function SettingsPage(): ReactNode {
       </Section>
       <AgentSettings />
       <BrowserSettings />
-      <SiteSettings />
+      {abilities.browser && <SiteSettings />}
       <AllowanceSettings />
       <SendingSettings />
       <TokenSettings />
-      <Section title="This browser">
-        <Row title="Signed in" detail={`Sidelight ${version} at ${location.host}`}>
-          <Button size="sm" icon={LogOut} onClick={() => toastOnFailure(signOut())}>
-            Sign out
-          </Button>
-        </Row>
-      </Section>
+      <ApiTokenSettings />
+      {isOwner && <AccountSettings />}
     </DocumentPage>
   );
 }

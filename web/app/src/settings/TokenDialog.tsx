@@ -69,7 +69,7 @@ export function TokenDialog({ url, onMinted, onClose }: TokenDialogProps): React
   );
 }
 
-function Copyable({ title, label, text }: { title: string; label: string; text: string }): ReactNode {
+export function Copyable({ title, label, text }: { title: string; label: string; text: string }): ReactNode {
   return (
     <section aria-label={title}>
       <h3>{title}</h3>

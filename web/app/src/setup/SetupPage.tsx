@@ -2,12 +2,13 @@ import { type ReactNode, useState } from "react";
 import { useAgents } from "../agents/agents";
 import { SAMPLE_ID, useHasSample } from "../miniapps/apps";
 import { appPath } from "../router";
-import { useSession } from "../session/session";
+import { useIsAdmin, useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { Link } from "../ui/Link";
 import { Segmented } from "../ui/Segmented";
 import { Snippet } from "../ui/Snippet";
 import { AgentForm } from "./AgentForm";
+import { AskAnAdmin } from "./AskAnAdmin";
 import { CodingAgents } from "./CodingAgents";
 import { configurationFor, PROVIDERS } from "./providers";
 import "./setup.css";
@@ -15,10 +16,12 @@ import "./setup.css";
 export default function SetupPage(): ReactNode {
   const first = useAgents().agents.length === 0;
   const { configFile } = useSession();
+  const isAdmin = useIsAdmin();
   const hasSample = useHasSample();
   const [kind, setKind] = useState(PROVIDERS[0].value);
   const provider = PROVIDERS.find(({ value }) => value === kind) ?? PROVIDERS[0];
 
+  if (!isAdmin) return <AskAnAdmin hasAgent={!first} />;
   return (
     <DocumentPage
       title={first ? "Connect a model" : "Add an agent"}

@@ -1,22 +1,21 @@
 import { Unplug } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { signedOut } from "../api";
+import { useRoute } from "../router";
 import { start, startup } from "../session/start";
 import { Button } from "../ui/Button";
 import { Loading, Placeholder } from "../ui/Placeholder";
 import { useStore } from "../ui/useStore";
 import { Shell } from "./Shell";
 
+const InvitePage = lazy(() => import("../session/InvitePage"));
 const SignInPage = lazy(() => import("../session/SignInPage"));
 
 export function App(): ReactNode {
   const state = useStore(startup);
-  if (useStore(signedOut)) {
-    return (
-      <Suspense>
-        <SignInPage />
-      </Suspense>
-    );
+  const isInvited = useRoute().page === "invite";
+  if (useStore(signedOut) || isInvited) {
+    return <Suspense>{isInvited ? <InvitePage /> : <SignInPage />}</Suspense>;
   }
   if (state.phase === "ready") return <Shell />;
   return (

@@ -5,6 +5,7 @@ import { formatCounted } from "../format";
 import { AppIcon } from "../miniapps/AppIcon";
 import { useApps } from "../miniapps/apps";
 import { appPath, navigate, openAppId, useRoute } from "../router";
+import { useIsAdmin } from "../session/session";
 import { openEntrypoint, useEntrypoints } from "../tools/entrypoints";
 import { Link } from "../ui/Link";
 import { Spinner } from "../ui/Spinner";
@@ -15,6 +16,7 @@ export function AppList(): ReactNode {
   const route = useRoute();
   const { value: list, problem } = useApps();
   const entrypoints = useEntrypoints("global");
+  const isAdmin = useIsAdmin();
   const apps = list?.apps ?? [];
 
   let trouble: string | undefined;
@@ -26,9 +28,11 @@ export function AppList(): ReactNode {
     <section className="app-list" aria-label="Apps">
       <header>
         <h2>Apps</h2>
-        <Link to="apps" className="icon-button" aria-label="Add an app" title="Add an app">
-          <Plus size={14} aria-hidden />
-        </Link>
+        {isAdmin && (
+          <Link to="apps" className="icon-button" aria-label="Add an app" title="Add an app">
+            <Plus size={14} aria-hidden />
+          </Link>
+        )}
       </header>
       <ul>
         {trouble !== undefined && (

@@ -1,7 +1,8 @@
-import { PanelLeft, Plug, Search, Settings, SquarePen, Wrench } from "lucide-react";
+import { PanelLeft, Plug, Search, Settings, SquarePen, Users, Wrench } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { needsAttention, useConnections } from "../connections/connections";
 import { useRoute } from "../router";
+import { useSession } from "../session/session";
 import { openDialog } from "../shell/dialogs";
 import { showSidebar } from "../shell/layout";
 import { startNewThread } from "../thread/threads";
@@ -16,6 +17,7 @@ import { ThreadList } from "./ThreadList";
 export function Sidebar({ open, drawerOpen }: { open: boolean; drawerOpen: boolean }): ReactNode {
   const route = useRoute();
   const troubled = useConnections().filter(needsAttention).length;
+  const { role, origin } = useSession().person;
   const hideButton = useRef<HTMLButtonElement>(null);
 
   useEffect(() => {
@@ -71,6 +73,13 @@ export function Sidebar({ open, drawerOpen }: { open: boolean; drawerOpen: boole
         openAppId={route.page === "app" ? route.appId : undefined}
       />
       <div className="sidebar-group sidebar-footer">
+        {/* The owner, who is often alone, finds it in Settings. */}
+        {role === "admin" && (origin !== "owner" || route.page === "admin") && (
+          <Link to="admin" className="sidebar-row" aria-current={route.page === "admin" ? "page" : undefined}>
+            <Users size={16} aria-hidden />
+            Admin
+          </Link>
+        )}
         <Link to="settings" className="sidebar-row" aria-current={route.page === "settings" ? "page" : undefined}>
           <Settings size={16} aria-hidden />
           Settings

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { ThreadBrowser } from "../browser/ThreadBrowser";
 import { NEW_THREAD } from "../composer/draft";
+import { ThreadCost } from "../credits/ThreadCost";
 import { AppBanner } from "../miniapps/AppBanner";
 import { PageHeader } from "../shell/PageHeader";
 import { Chat } from "./Chat";
@@ -17,6 +18,7 @@ export function ChatPage({ threadId }: { threadId: string | undefined }): ReactN
     <>
       <PageHeader title={thread ? titleOf(thread) : threadId ? "Thread" : "New thread"} titleHidden={!thread}>
         {thread && <ThreadMenu threadId={thread.id} title={titleOf(thread)} label="Thread options" />}
+        {thread && <ThreadCost thread={thread} />}
         {thread && thread.messages.length > 0 && (
           <ThreadFolder threadId={thread.id} agentId={thread.agent} folder={thread.folder} />
         )}

@@ -2,6 +2,7 @@ import type { NewCall, ToolInfo } from "@sidelight/client";
 import { type ReactNode, useState } from "react";
 import { Disclosure } from "../ui/Disclosure";
 import { Loaded } from "../ui/Loaded";
+import { useIsAdmin } from "../session/session";
 import { Notice } from "../ui/Notice";
 import { Verbatim } from "../ui/Verbatim";
 import { useTools } from "./catalogue";
@@ -22,7 +23,7 @@ export function ToolRunner({ threadId, onRun }: { threadId?: string; onRun: RunC
 function Chooser({ tools, onRun }: { tools: ToolInfo[]; onRun: RunCall }): ReactNode {
   const [chosenName, setChosenName] = useState("show_view");
   const chosen = tools.find((tool) => tool.name === chosenName) ?? tools[0];
-  if (!chosen) return <Notice>No tool is available. Check the policy in the configuration file.</Notice>;
+  if (!chosen) return <NoTool />;
   const [gist, ...rest] = chosen.description.split(/(?<=\.)\s/);
 
   return (
@@ -44,4 +45,9 @@ function Chooser({ tools, onRun }: { tools: ToolInfo[]; onRun: RunCall }): React
       </section>
     </div>
   );
+}
+
+function NoTool(): ReactNode {
+  const advice = useIsAdmin() ? "Check the policy in the configuration file." : "Ask an admin if you need one.";
+  return <Notice>No tool is available. {advice}</Notice>;
 }

@@ -1,0 +1,6 @@
+import { formatCredits } from "../format";
+
+export function creditWords(credits: number): string {
+  const amount = formatCredits(credits);
+  return `${amount} ${amount === "1" ? "credit" : "credits"}`;
+}
