@@ -6,10 +6,8 @@ import { Row } from "../shell/Section";
 import { Loaded } from "../ui/Loaded";
 import { useLoad } from "../ui/useLoad";
 import { creditWords } from "./amounts";
+import { BudgetMeter } from "./BudgetMeter";
 import "../shell/document.css";
-import "./credits.css";
-
-const NEARLY_SPENT = 0.9;
 
 const loadBalance = (): ReturnType<typeof api.balance> => api.balance();
 
@@ -30,20 +28,10 @@ function BudgetRow({ budget: { group, spent, limit }, renewsAt }: { budget: Budg
     const detail = `${creditWords(spent)} used in the period that ends ${formatMoment(renewsAt)}`;
     return <Row title="No limit of your own" detail={detail} />;
   }
-  const share = spent < limit ? spent / limit : 1;
   const left = `${formatCredits(Math.max(0, limit - spent))} of ${creditWords(limit)} left`;
   return (
     <Row title={title} detail={left} footnote={`Renews ${formatMoment(renewsAt)}`}>
-      <div
-        className="budget-meter"
-        role="meter"
-        aria-label={title}
-        aria-valuenow={Math.round(100 * (1 - share))}
-        aria-valuetext={left}
-        data-low={share >= NEARLY_SPENT}
-      >
-        <span style={{ width: `${100 * (1 - share)}%` }} />
-      </div>
+      <BudgetMeter label={title} spent={spent} limit={limit} />
     </Row>
   );
 }

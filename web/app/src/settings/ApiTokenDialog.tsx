@@ -73,7 +73,10 @@ export function ApiTokenDialog({ onMinted, onClose }: { onMinted: () => void; on
 function ScopeTicks({ scopes, onChange }: { scopes: TokenScope[]; onChange: (all: TokenScope[]) => void }): ReactNode {
   const id = useId();
   return (
-    <div className="field" role="group" aria-label="Scopes">
+    <div className="field" role="group" aria-labelledby={id}>
+      <div className="field-heading">
+        <label id={id}>Scopes</label>
+      </div>
       {SCOPES.map(({ scope, label, meaning }) => (
         <div key={scope} className="tick-field">
           <label className="tick">

@@ -15,7 +15,7 @@ export function AskAnAdmin({ hasAgent }: { hasAgent: boolean }): ReactNode {
     <>
       <PageHeader title="Agents" />
       <Placeholder icon={Bot} title={hasAgent ? "Only admins add agents" : "You have no agent yet"} action={action}>
-        Ask an admin to add one, or to put you in a group that has one.
+        Ask an admin to give your group an agent.
       </Placeholder>
     </>
   );
