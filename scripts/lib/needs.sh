@@ -7,7 +7,8 @@ apt_install() {
   fi
   local as_root=()
   [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
+  [ -n "${apt_is_updated-}" ] || "${as_root[@]}" apt-get update -qq
+  apt_is_updated=yes
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
@@ -24,4 +25,18 @@ postgres_programs() {
 
 need_postgres() {
   postgres_programs >/dev/null || apt_install postgresql
+}
+
+# Debian keeps it off the PATH of all but root.
+need_nginx() {
+  PATH=$PATH:/usr/sbin command -v nginx >/dev/null || apt_install nginx
+}
+
+need_openssl() {
+  command -v openssl >/dev/null || apt_install openssl
+}
+
+# It gives one process a hosts file of its own. The loader complains of a library that it cannot find.
+need_nss_wrapper() {
+  [ -z "$(LD_PRELOAD=libnss_wrapper.so env true 2>&1)" ] || apt_install libnss-wrapper
 }

@@ -1,11 +1,9 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { type AddressInfo, createServer, type Socket } from "node:net";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import type { Page } from "playwright-core";
 import { callTool } from "./chat.ts";
 import { type McpFixture, McpServers } from "./mcp.ts";
+import { McpControl } from "./mcpControl.ts";
 import type { Stack } from "./stack.ts";
 import { viewIn, type ViewHandle } from "./views.ts";
 
@@ -85,15 +83,9 @@ export interface FixtureApp {
 
 /** The test MCP server with apps of a test's own, and the line to it. */
 export class AppServer {
+  readonly #control = new McpControl();
   /** What the server has reported. */
-  readonly events: Json[] = [];
-  readonly #sockets: Socket[] = [];
-  readonly #control = createServer((socket) => {
-    this.#sockets.push(socket);
-    createInterface(socket)
-      .on("line", (line) => this.events.push(JSON.parse(line)))
-      .on("error", () => {});
-  });
+  readonly events: Json[] = this.#control.events;
   readonly #servers = new McpServers();
   readonly #fixture: string;
 
@@ -110,23 +102,21 @@ export class AppServer {
       tools: [...entries.map(({ tool }) => tool), ...tools],
       resources: entries.map((e) => e.resource),
     });
-    await once(server.#control.listen(0, "127.0.0.1"), "listening");
+    await server.#control.listen();
     return server;
   }
 
   /** Its table for `sidelight.toml`. */
   table(id: string): string {
-    const control = `127.0.0.1:${(this.#control.address() as AddressInfo).port}`;
-    return this.#servers.table(id, ["--fixture", this.#fixture, "--control", control]);
+    return this.#servers.table(id, ["--fixture", this.#fixture, "--control", this.#control.address]);
   }
 
   release(gate: string): void {
-    for (const socket of this.#sockets) socket.write(`${gate}\n`);
+    this.#control.release(gate);
   }
 
   async stop(): Promise<void> {
-    for (const socket of this.#sockets) socket.destroy();
-    this.#control.close();
+    this.#control.stop();
     await this.#servers.stop();
   }
 }

@@ -12,6 +12,8 @@ export interface ServerOptions {
   env?: Record<string, string>;
   /** A binary, relative to `target/debug`, to run in place of `sidelight`. */
   program?: string;
+  /** The owner's token, for instances that must share one. */
+  token?: string;
 }
 
 /** The configuration of one agent, `test`, on the scripted model. `topLevel` goes before any table. */
@@ -29,7 +31,7 @@ model = "scripted"
 
 /** `sidelight serve` in a scratch folder. It keeps its port and its data across restarts. */
 export class Server {
-  readonly token = randomBytes(24).toString("hex");
+  readonly token: string;
   private port = 0;
   private program?: Program;
 
@@ -37,7 +39,9 @@ export class Server {
     private readonly folder: string,
     private readonly notOllama: Listener,
     private options: ServerOptions,
-  ) {}
+  ) {
+    this.token = options.token ?? randomBytes(24).toString("hex");
+  }
 
   static async start(options: ServerOptions): Promise<Server> {
     const server = new Server(await mkdtemp(join(tmpdir(), "sidelight-e2e-")), await startListener(), options);
