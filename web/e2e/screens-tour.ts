@@ -1,4 +1,5 @@
 import type { Page } from "playwright-core";
+import { asAnAdmin } from "./screens-admin.ts";
 import { inABrowser } from "./screens-browser.ts";
 import { withServers } from "./screens-mcp.ts";
 import { besideThePlan } from "./screens-plan.ts";
@@ -28,6 +29,7 @@ export async function tour(visit: Visit): Promise<void> {
     await inABrowser(stack, page, visit);
     await besideThePlan(stack, page, visit);
     await withServers(stack, page, visit, config, agent("local", stack.model.url));
+    await asAnAdmin(stack, page, visit, config(agent("local", stack.model.url)));
     await inTrouble(stack, page, visit);
   } finally {
     await stack.stop();

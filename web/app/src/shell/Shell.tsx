@@ -15,6 +15,7 @@ import { isPhone, showSidebar, sidebarOpen } from "./layout";
 import { PageHeader } from "./PageHeader";
 import "./shell.css";
 
+const AdminPage = lazy(() => import("../admin/AdminPage"));
 const AppsPage = lazy(() => import("../miniapps/AppsPage"));
 const ConnectionsPage = lazy(() => import("../connections/ConnectionsPage"));
 const MiniAppPage = lazy(() => import("../miniapps/MiniAppPage"));
@@ -62,6 +63,8 @@ function Page({ route }: { route: Route }): ReactNode {
       return route.threadId || hasAgent ? <ChatPage threadId={route.threadId} /> : <SetupPage />;
     case "app":
       return <MiniAppPage key={route.appId} appId={route.appId} threadId={route.threadId} />;
+    case "admin":
+      return <AdminPage section={route.section} search={route.search} />;
     case "apps":
       return <AppsPage />;
     case "connections":
@@ -72,6 +75,9 @@ function Page({ route }: { route: Route }): ReactNode {
       return <SetupPage />;
     case "tools":
       return <ToolsPage />;
+    case "invite":
+      // `App` draws it, outside the shell.
+      return null;
     case "unknown":
       return (
         <>
