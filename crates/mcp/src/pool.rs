@@ -99,12 +99,17 @@ impl Pool {
         self.person(owner).await.map(drop)
     }
 
-    /// Keeps servers that people add off these ids, in place of those reserved before. Returns the ones that are taken.
+    /// Keeps servers that people add off these ids, in place of those reserved before. Returns the ones that the
+    /// operator's files have taken.
     pub async fn reserve_ids(&self, mut wanted: Vec<String>) -> Vec<String> {
-        let (people, nobody) = (self.people.lock().await, Person::default());
-        let everyone = || people.iter().flat_map(HashMap::values).chain([&nobody]);
-        let taken = wanted.extract_if(.., |id| everyone().any(|person| self.is_taken(person, id))).collect();
+        let mut people = self.people.lock().await;
+        let taken = wanted.extract_if(.., |id| self.is_taken(&Person::default(), id)).collect();
+        let clashes = |_: &String, person: &mut Person| wanted.iter().any(|id| self.is_taken(person, id));
+        // Their next need loads them again, and that moves the server aside.
+        let clashing: Vec<_> = people.iter_mut().flat_map(|people| people.extract_if(clashes)).collect();
         *self.reserved_ids.lock() = wanted;
+        drop(people);
+        join_all(clashing.iter().flat_map(|(_, person)| &person.connections).map(|connection| connection.stop())).await;
         taken
     }
 
@@ -124,8 +129,7 @@ impl Pool {
         if person.connections.iter().filter(|connection| connection.spec.file.is_none()).count() >= MOST_ADDED {
             return Err(PoolError::Invalid(format!("A person can add at most {MOST_ADDED} servers.")));
         }
-        let is_reserved = |id: &str| self.reserved_ids.lock().iter().any(|app| app.eq_ignore_ascii_case(id));
-        let id = added.id(|id| self.is_taken(&person, id) || is_reserved(id));
+        let id = added.id(|id| !self.is_free(&person, id));
         self.store(owner, &id, &added).await?;
         let connection = Connection::start(owner, added.into_spec(id), self.host.clone());
         person.connections.push(connection.clone());
@@ -218,8 +222,8 @@ impl Pool {
                 continue;
             };
             // A file has taken its id since. It moves aside, and neither keeps what was granted to that id.
-            if self.is_taken(&person, &id) {
-                let free = added.id(|id| self.is_taken(&person, id) || stored_ids.iter().any(|stored| stored == id));
+            if !self.is_free(&person, &id) {
+                let free = added.id(|id| !self.is_free(&person, id) || stored_ids.iter().any(|stored| stored == id));
                 self.store(owner, &free, &added).await?;
                 self.unstore(owner, &std::mem::replace(&mut id, free)).await?;
             }
@@ -239,6 +243,10 @@ impl Pool {
         self.host.store.revoke_source(owner, id).await?;
         self.host.store.delete_secret(owner, ADDED_KIND, id).await?;
         Ok(())
+    }
+
+    fn is_free(&self, person: &Person, id: &str) -> bool {
+        !self.is_taken(person, id) && !self.reserved_ids.lock().iter().any(|app| app.eq_ignore_ascii_case(id))
     }
 
     fn is_taken(&self, person: &Person, id: &str) -> bool {

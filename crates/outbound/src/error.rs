@@ -19,7 +19,7 @@ pub enum Error {
     NothingListening,
     #[error("it did not answer in time")]
     TimedOut,
-    #[error("the TLS handshake failed ({0})")]
+    #[error("the TLS handshake failed ({0}){hint}", hint = if .0.contains("UnknownIssuer") { "; for a company's own CA, set SIDELIGHT_CA_FILE" } else { "" })]
     Tls(String),
     #[error("the connection failed ({0})")]
     Connection(String),

@@ -50,6 +50,10 @@ wire_enum! {
         Read,
         /// An approval or a permission was answered.
         Answer,
+        /// What runs unasked was changed: for a site, an agent's option, or a source's apps.
+        Allowed,
+        /// An API token sent a message or ran a tool. The subject is the message's id.
+        Sent,
         SignIn,
         SignOut,
         TokenMinted,

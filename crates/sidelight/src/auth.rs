@@ -52,7 +52,11 @@ impl Person {
 
     /// No API token is an admin, whoever made it.
     pub fn is_admin(&self) -> bool {
-        self.profile.role == PersonRole::Admin && !matches!(self.credential, Credential::ApiToken { .. })
+        self.profile.role == PersonRole::Admin && !self.is_token()
+    }
+
+    pub fn is_token(&self) -> bool {
+        matches!(self.credential, Credential::ApiToken { .. })
     }
 
     /// As the audit log has it.
@@ -121,14 +125,15 @@ impl Auth {
 
     /// For connections that outlive their request. A store that is away signs nobody out.
     pub async fn is_signed_in(&self, person: &Person) -> bool {
-        let look = async {
-            match &person.credential {
-                Credential::OwnerToken => Ok(Some(person.clone())),
-                Credential::Session(session) => self.person_with_session(session).await,
-                Credential::ApiToken { secret, .. } => self.person_with_token(secret).await,
-            }
-        };
-        !matches!(look.await, Ok(None))
+        !matches!(self.as_of_now(person).await, Ok(None))
+    }
+
+    pub async fn as_of_now(&self, person: &Person) -> Result<Option<Person>> {
+        match &person.credential {
+            Credential::OwnerToken => Ok(Some(person.clone())),
+            Credential::Session(session) => self.person_with_session(session).await,
+            Credential::ApiToken { secret, .. } => self.person_with_token(secret).await,
+        }
     }
 
     /// A new token thereby signs the owner's browsers out.

@@ -9,12 +9,14 @@ use std::{
     io::{BufRead, BufReader, BufWriter, Seek, Write},
     path::Path,
     process::ExitCode,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow, bail};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
-use sidelight_store::{Contents, Location, StoreError};
+use sidelight_protocol::Limits;
+use sidelight_store::{Contents, Location, StoreError, latest_format};
 
 use crate::{
     ServerOptions, VERSION,
@@ -103,6 +105,12 @@ pub(crate) async fn move_to(url: &str, options: &ServerOptions) -> Result<ExitCo
             "the server at {} is running, and what it stores from now on would be left behind; stop it first",
             running.home_url
         );
+    }
+    let lease = Duration::from_secs(Limits::default().lease_seconds);
+    if source.format().await? == latest_format()
+        && source.instances(lease).await?.iter().any(|instance| !instance.is_dead)
+    {
+        bail!("an instance is running, and what it stores from now on would be left behind; stop it first");
     }
     DataDir::create(&options.data_dir)?;
     let mut copy = BufWriter::new(tempfile::tempfile_in(&options.data_dir)?);

@@ -78,13 +78,14 @@ impl App {
 
     async fn heed(&self, notice: &Notice) -> Result<(), ThreadError> {
         match notice {
-            Notice::PersonChanged(person) => self.homes.reload(person).await,
+            Notice::PersonChanged(person) => self.homes.reload(person).await?,
+            Notice::TurnedAway(person) => self.homes.turn_away(person).await,
             Notice::AgentsChanged => {
                 if self.agents.reload().await? {
                     self.refresh.send_replace(());
                 }
-                Ok(())
             }
         }
+        Ok(())
     }
 }

@@ -22,6 +22,8 @@ use crate::{
 };
 
 const CONFIG_FILE: &str = "sidelight.toml";
+/// The verifier would repeat what the request's own error says.
+const USUAL_LOG: &str = "error,sidelight=info,rustls_platform_verifier=off";
 const USUAL_ADDRESS: &str = "127.0.0.1:7410";
 
 /// A self-hosted agent chat with interactive views. With no command, it serves.
@@ -165,7 +167,7 @@ struct Places {
 /// Runs the command line of this process.
 pub fn main(extensions: Extensions) -> ExitCode {
     let cli = Cli::parse();
-    let filter = EnvFilter::try_from_env("SIDELIGHT_LOG").unwrap_or_else(|_| EnvFilter::new("error,sidelight=info"));
+    let filter = EnvFilter::try_from_env("SIDELIGHT_LOG").unwrap_or_else(|_| EnvFilter::new(USUAL_LOG));
     let command = cli.command.unwrap_or(Command::Serve(cli.serve));
     let logs_json = matches!(&command, Command::Serve(serve) if serve.log_format == LogFormat::Json);
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);

@@ -8,8 +8,9 @@ use reqwest::{Method, Request, Response};
 use sidelight_agents::{AcpFactory, Registry};
 use sidelight_mcp::Endpoint;
 use sidelight_outbound::Reach;
-use sidelight_store::{Location, latest_format};
+use sidelight_store::{Location, SealingKey, latest_format};
 use sidelight_surfaces::{Roster, check_app};
+use sidelight_threads::Agents;
 use url::Url;
 
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
     config::{self, Config, Whereabouts},
     data_dir::DataDir,
     http::PROVIDER_RETURN,
-    keys::{KEY_FILE, KEY_VARIABLE, Keys, OTHER_KEY},
+    keys::{KEY_FILE, KEY_VARIABLE, Keys, OTHER_KEY, WRONG_KEY},
     run::printable,
     site::{Authority, Site},
 };
@@ -71,6 +72,12 @@ pub(crate) async fn run(options: &ServerOptions, extensions: &Extensions) -> Res
         let site = Site::new(config.names.clone(), listen.unwrap_or(options.listen));
         addresses(&mut report, &site, running.is_some()).await;
         if let Some(settings) = config.provider.take() {
+            if settings.allowed_groups.is_none() {
+                say("note", "Identity provider", "with no oidc.allowed_groups, everyone whom it knows can sign in");
+            }
+            if !config.mcp.servers.is_empty() && config.groups.0.iter().all(|group| group.servers.is_none()) {
+                say("note", "MCP servers", "no group lists any, so everyone gets all of them, with their keys");
+            }
             let redirect = site.home_url() + PROVIDER_RETURN;
             let found = Provider::new(settings, redirect.clone()).metadata().await;
             report.check(
@@ -114,6 +121,9 @@ async fn store(options: &ServerOptions, lease: Duration) -> Result<String> {
         options.environment.get(KEY_VARIABLE).cloned().or_else(|| DataDir::at(&options.data_dir).kept_secret(KEY_FILE));
     let keys = secret.map(|secret| Keys { owner_token: String::new(), secret: secret.trim().to_owned() });
     let latest = latest_format();
+    if format > 0 && !location.opens_with(&SealingKey::new(keys.as_ref().map_or("", |keys| &keys.secret))).await? {
+        bail!("{WRONG_KEY}");
+    }
     Ok(match format {
         0 => format!("{kind}, empty"),
         _ if format > latest => bail!("{kind}, written by a newer Sidelight (storage format {format})"),
@@ -196,6 +206,13 @@ fn names_in_rules(config: &Config, registry: &Registry, roster: &Roster) {
             ("MCP server", &group.servers, config.mcp.servers.iter().map(|server| &server.id).collect()),
             ("app", &group.apps, roster.apps.iter().map(|app| &app.id).collect()),
         ];
+        for id in group.agents.iter().flatten().filter(|id| registry.get(id).is_some_and(|agent| agent.owner_only())) {
+            say(
+                "note",
+                &format!("Group {}", group.name),
+                &format!("it gets {id} only once that has owner_only = false"),
+            );
+        }
         for (kind, listed, known) in kinds {
             for id in listed.iter().flatten().filter(|id| *id != "*" && !known.contains(id)) {
                 say("note", &format!("Group {}", group.name), &format!("the file has no {kind} \"{id}\""));
@@ -223,9 +240,6 @@ async fn get(url: &str) -> Result<Response> {
     let mut request = Request::new(Method::GET, url.parse()?);
     *request.timeout_mut() = Some(PATIENCE);
     match sidelight_outbound::send(Reach::Anywhere, request).await {
-        Err(error @ sidelight_outbound::Error::Tls(_)) => {
-            bail!("cannot reach {url}: {error}; for a company's own CA, set SIDELIGHT_CA_FILE")
-        }
         Err(sidelight_outbound::Error::Redirected(_)) => Ok(axum::http::Response::new("a redirect").into()),
         response => response.map_err(|error| anyhow!("cannot reach {url}: {error}")),
     }

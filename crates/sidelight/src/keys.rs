@@ -51,3 +51,5 @@ pub(crate) const OTHER_KEY: &str = "another instance on this database has a diff
     same SIDELIGHT_SECRET_KEY, which for a store that has been used is the text of its secret.key";
 pub(crate) const OTHER_TOKEN: &str =
     "another instance has a different owner token, so the owner is signed in to only one of them; set SIDELIGHT_TOKEN";
+pub(crate) const WRONG_KEY: &str = "the store's secrets were sealed with another key, so stored API keys and sign-ins do not \
+    open; set SIDELIGHT_SECRET_KEY to the key that it had, or to the text of its secret.key";

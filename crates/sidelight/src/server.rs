@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 use axum::serve::ListenerExt;
 use sidelight_agents::{AcpFactory, AgentFactory, Registry};
 use sidelight_gateway::{Lender, ToolSource};
-use sidelight_store::{Location, OWNER, Store, StoreError};
+use sidelight_store::{Location, OWNER, SealingKey, Store, StoreError};
 use tokio::{net::TcpListener, task::JoinHandle, time::timeout};
 
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     config::Config,
     data_dir::{DataDir, Running},
     http::{self, App},
-    keys::Keys,
+    keys::{Keys, WRONG_KEY},
     wiring::Parts,
 };
 
@@ -121,6 +121,9 @@ impl Server {
         })?;
         let address = listener.local_addr()?;
         let keys = Keys::load(&options.environment, &data_dir)?;
+        if !store.opens_with(&SealingKey::new(&keys.secret)).await? {
+            tracing::warn!("{WRONG_KEY}");
+        }
         let owner_token = keys.owner_token.clone();
         let parts = Parts { options, extensions, config, registry, lender, store, keys, address, recovers };
         let (app, running, news) = parts.assemble().await?;

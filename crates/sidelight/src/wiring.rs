@@ -4,7 +4,7 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::Context;
 use sidelight_agents::Registry;
-use sidelight_cluster::News;
+use sidelight_cluster::{Cluster, News};
 use sidelight_gateway::{Conversing, Gateway, Lender, SourceChanges, SourceSet, ToolSource};
 use sidelight_mcp::Pool;
 use sidelight_store::{OWNER, SealingKey, Store};
@@ -102,6 +102,8 @@ impl Parts<'_> {
         let (lease, stopped) = (Duration::from_secs(limits.lease_seconds), CancellationToken::new());
         let (cluster, news) =
             if store.is_shared() { Some(homes::join(&store, &keys, lease).await?) } else { None }.unzip();
+        // One that runs a single command must not be handed anybody.
+        cluster.iter().filter(|_| !recovers).for_each(Cluster::drain);
         let homes = Homes {
             store: store.clone(),
             rules: rules.clone(),

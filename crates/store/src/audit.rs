@@ -48,6 +48,10 @@ impl Audited {
         self
     }
 
+    pub fn in_thread(self, id: &str) -> Self {
+        Self { thread_id: Some(id.to_owned()), ..self }
+    }
+
     pub fn ending(self, outcome: impl serde::Serialize) -> Self {
         Self { outcome: to_word(outcome).unwrap_or_default(), ..self }
     }

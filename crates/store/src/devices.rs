@@ -70,7 +70,11 @@ impl Store {
     }
 
     pub async fn device_with(&self, credential: &str) -> Result<Option<StoredDevice>> {
-        let sql = concat!("SELECT ", columns!(), " FROM devices WHERE hash = $1");
+        let sql = concat!(
+            "SELECT ",
+            columns!(),
+            " FROM devices WHERE hash = $1 AND owner NOT IN (SELECT id FROM people WHERE disabled)"
+        );
         let row = on!(&self.read, |pool| sqlx::query_as(sql).bind(hash(credential)).fetch_optional(pool).await?);
         row.map(device).transpose()
     }

@@ -78,7 +78,8 @@ pub enum StoreError {
     Corrupt(#[from] serde_json::Error),
     #[error("the store could not be migrated: {0}")]
     Migration(sqlx::migrate::MigrateError),
-    #[error("{0}")]
+    // Without the line of PostgreSQL's own source that raised it.
+    #[error("{}", .0.as_database_error().map_or_else(|| .0.to_string(), |error| error.message().to_owned()))]
     Database(#[from] sqlx::Error),
     #[error("{0}")]
     File(#[from] std::io::Error),

@@ -30,7 +30,8 @@ impl Store {
 
     /// With its owner.
     pub async fn mcp_token_with(&self, secret: &str) -> Result<Option<(String, McpToken)>> {
-        let sql = "SELECT owner, id, name, thread_id, created_at FROM mcp_tokens WHERE hash = $1";
+        let sql = "SELECT owner, id, name, thread_id, created_at FROM mcp_tokens
+                   WHERE hash = $1 AND owner NOT IN (SELECT id FROM people WHERE disabled)";
         let row: Option<TokenRow> =
             on!(&self.read, |pool| sqlx::query_as(sql).bind(hash(secret)).fetch_optional(pool).await?);
         Ok(row.map(owned_token))

@@ -42,6 +42,8 @@ pub struct PersonChange<'a> {
     pub groups: Option<&'a [String]>,
     pub disabled: Option<bool>,
     pub budget: Option<Option<f64>>,
+    /// They lose what a disabled person does, but can sign in again.
+    pub signs_out: bool,
 }
 
 /// What a disabled person loses.
@@ -89,7 +91,7 @@ impl Store {
                 query.bind(change.role.map(|role| role == PersonRole::Admin)).bind(groups).bind(change.disabled);
             let query = query.bind(change.budget.is_some()).bind(change.budget.flatten().map(to_millionths));
             query.execute(&mut *transaction).await?;
-            for sql in CREDENTIALS.into_iter().filter(|_| change.disabled == Some(true)) {
+            for sql in CREDENTIALS.into_iter().filter(|_| change.signs_out || change.disabled == Some(true)) {
                 sqlx::query(sql).bind(&id).execute(&mut *transaction).await?;
             }
             transaction.commit().await?;

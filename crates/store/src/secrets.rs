@@ -7,7 +7,7 @@ use chacha20poly1305::{
 use rand::RngExt;
 use sha2::{Digest, Sha256};
 
-use crate::{Result, Store, StoreError, now};
+use crate::{Location, Result, Store, StoreError, connect::Pool, now};
 
 /// Stands for the server, as the owner of a secret.
 pub const NO_OWNER: &str = "";
@@ -41,7 +41,28 @@ fn place(owner: &str, kind: &str, name: &str) -> String {
     format!("{owner}\0{kind}\0{name}")
 }
 
+impl Pool {
+    async fn opens_with(&self, key: &SealingKey) -> Result<bool> {
+        let sql = "SELECT owner, kind, name, sealed FROM secrets ORDER BY created_at DESC LIMIT 1";
+        let newest: Option<(String, String, String, Vec<u8>)> =
+            on!(self, |pool| sqlx::query_as(sql).fetch_optional(pool).await?);
+        Ok(newest.is_none_or(|(owner, kind, name, sealed)| key.unseal(&place(&owner, &kind, &name), &sealed).is_some()))
+    }
+}
+
+impl Location {
+    /// As [`Store::opens_with`], without opening the store.
+    pub async fn opens_with(&self, key: &SealingKey) -> Result<bool> {
+        self.connect(1).await?.opens_with(key).await
+    }
+}
+
 impl Store {
+    /// False if its newest secret was sealed with another key.
+    pub async fn opens_with(&self, key: &SealingKey) -> Result<bool> {
+        self.read.opens_with(key).await
+    }
+
     pub async fn put_secret(&self, key: &SealingKey, owner: &str, kind: &str, name: &str, text: &str) -> Result<()> {
         let sql = "INSERT INTO secrets (owner, kind, name, created_at, sealed) VALUES ($1, $2, $3, $4, $5)
                    ON CONFLICT (owner, kind, name) DO UPDATE SET sealed = $5";

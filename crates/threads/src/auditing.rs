@@ -24,11 +24,7 @@ fn described(shown: &Arguments, whole: Option<&JsonObject>) -> JsonObject {
 
 impl LiveThread {
     fn entry(&self, id: &str, action: AuditAction, subject: &str, surface: &str) -> Audited {
-        Audited {
-            id: id.to_owned(),
-            thread_id: Some(self.id.clone()),
-            ..Audited::new(&self.owner, action, subject, surface)
-        }
+        Audited { id: id.to_owned(), ..Audited::new(&self.owner, action, subject, surface).in_thread(&self.id) }
     }
 
     /// Only approvals and permissions: other answers are part of the conversation.
@@ -45,8 +41,9 @@ impl LiveThread {
             Question::Permission(permission) => (&permission.title, &permission.arguments),
             _ => return None,
         };
-        let answer =
-            if let Question::Permission(_) = ask.question { &json!({"optionId": given["optionId"]}) } else { given };
+        // The call's own entry has the arguments as they ran.
+        let known = ["decision", "remember", "optionId"].into_iter().filter(|key| given[key].to_string().len() <= 200);
+        let answer: JsonObject = known.filter_map(|key| Some((key.to_owned(), given.get(key)?.clone()))).collect();
         let details =
             json!({"callId": ask.question.call_id(), "arguments": described(arguments, None), "answer": answer});
         let agent =

@@ -63,7 +63,10 @@ impl Drop for Hold {
 
 impl LiveThread {
     async fn charge(self: &Arc<Self>, kind: CostKind, name: &str, amount: Amount) -> Result<Hold> {
-        let budgets = self.services.rules.budgets(&self.owner);
+        self.charge_within(self.services.rules.budgets(&self.owner), kind, name, amount).await
+    }
+
+    async fn charge_within(&self, budgets: Budgets, kind: CostKind, name: &str, amount: Amount) -> Result<Hold> {
         let charge = Charge {
             id: new_id("chg"),
             person: self.owner.clone(),
@@ -124,9 +127,7 @@ impl Turn {
     /// the person cannot afford it. See [`crate::Agent::reserves`].
     pub async fn reserve(&self, most: Usage) -> std::result::Result<(), Problem> {
         self.settle().await;
-        let (services, id) = (&self.thread().services, self.agent_id().unwrap_or_default());
-        let model = services.agents.get(id).and_then(|agent| agent.model());
-        let Some(prices) = services.rules.token_prices(id, model.as_deref()) else { return Ok(()) };
+        let Some((id, prices)) = self.prices() else { return Ok(()) };
         let hold = self.unwatched(self.thread().charge(CostKind::Model, id, prices.of(most))).await?;
         *self.reservation() = Some(Reservation { hold, prices, input_tokens: most.input_tokens });
         Ok(())
@@ -137,11 +138,33 @@ impl Turn {
     pub async fn settle(&self) {
         let Some(Reservation { hold, prices, input_tokens }) = self.reservation().take() else { return };
         let usage = match self.take_unbilled() {
-            (usage, chars @ 1..) if usage == Usage::default() => {
+            (usage, chars) if usage == Usage::default() && (chars > 0 || self.was_stopped()) => {
                 Usage::new(input_tokens, chars.div_ceil(CHARS_PER_TOKEN))
             }
             (usage, _) => usage,
         };
+        self.last_charge().store(prices.of(usage), SeqCst);
         self.unwatched(hold.settle(prices.of(usage))).await;
+    }
+
+    /// For an agent that learns its usage only after Stop. What the estimate missed is charged, past any budget.
+    pub async fn add_late_usage(&self, usage: Usage) {
+        self.ended().await;
+        let (Some((id, prices)), thread) = (self.prices(), self.thread()) else { return };
+        let missed = prices.of(usage) - self.last_charge().load(SeqCst);
+        let mut budgets = thread.services.rules.budgets(&thread.owner);
+        budgets.accounts.iter_mut().for_each(|account| account.limit = None);
+        if missed > 0
+            && let Ok(hold) = thread.charge_within(budgets, CostKind::Model, id, missed).await
+        {
+            hold.settle(missed).await;
+        }
+    }
+
+    /// The agent's id and prices, unless it is free.
+    fn prices(&self) -> Option<(&str, TokenPrices)> {
+        let (services, id) = (&self.thread().services, self.agent_id()?);
+        let prices = services.rules.token_prices(id, services.agents.get(id)?.model().as_deref())?;
+        (prices != TokenPrices::default()).then_some((id, prices))
     }
 }

@@ -1,6 +1,10 @@
 //! What an agent holds while it runs: its only way to read and write the thread.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{Arc, atomic::AtomicI64},
+    time::Duration,
+};
 
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
@@ -39,6 +43,7 @@ struct Inner {
     ended: SetOnce<()>,
     progress: Mutex<Progress>,
     reservation: Mutex<Option<Reservation>>,
+    last_charge: AtomicI64,
     /// By call: held while its view is made.
     showing: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
@@ -246,6 +251,7 @@ impl Turn {
             ended: SetOnce::new(),
             progress: Mutex::new(progress),
             reservation: Mutex::default(),
+            last_charge: AtomicI64::default(),
             showing: Mutex::default(),
         }))
     }
@@ -283,6 +289,10 @@ impl Turn {
 
     pub(crate) fn reservation(&self) -> MutexGuard<'_, Option<Reservation>> {
         self.0.reservation.lock()
+    }
+
+    pub(crate) fn last_charge(&self) -> &AtomicI64 {
+        &self.0.last_charge
     }
 
     pub(crate) fn take_unbilled(&self) -> (Usage, u64) {

@@ -65,7 +65,7 @@ impl InUse {
         let stop = CancellationToken::new();
         let _stop_on_drop = stop.clone().drop_guard();
         let blocks: Vec<Value> = blocks.into_iter().map(|text| json!({"type": "text", "text": text})).collect();
-        let (session, session_id) = (self.clone(), session_id.to_owned());
+        let (session, session_id, stopped) = (self.clone(), session_id.to_owned(), turn.clone());
         *self.stage.lock() = Stage::Prompted { turn: turn.clone(), stop: stop.clone() };
         let answer = tokio::spawn(async move {
             let answer = session.request("session/prompt", json!({"sessionId": session_id, "prompt": blocks}));
@@ -73,8 +73,10 @@ impl InUse {
             let answered = stop.run_until_cancelled(&mut answer).await;
             if answered.is_none() {
                 session.link.notify("session/cancel", json!({"sessionId": session_id}));
-                if timeout(CANCEL_DEADLINE, answer).await.is_err() {
-                    session.ending.cancel();
+                match timeout(CANCEL_DEADLINE, answer).await.map(|answer| usage(&answer.ok()?["usage"])) {
+                    Ok(Some(usage)) => drop(tokio::spawn(async move { stopped.add_late_usage(usage).await })),
+                    Ok(None) => {}
+                    Err(_) => session.ending.cancel(),
                 }
             }
             *session.stage.lock() = if answered.is_some() { Stage::Between } else { Stage::Deaf };

@@ -87,7 +87,6 @@ fn start_after(history: &[Exchange], sizes: &[usize], tokens: usize) -> usize {
 }
 
 /// An estimate on the low side, so that nothing which fits is refused here. The service has the last word.
-/// An estimate.
 pub fn prompt_tokens(system: &str, tools: &[ToolSpec], history: &[Exchange]) -> usize {
     text_tokens(system)
         + tools.iter().map(tool_tokens).sum::<usize>()

@@ -14,6 +14,10 @@ const MINUTE: Duration = Duration::from_secs(60);
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub(crate) enum Pace {
     Request,
+    /// Apart from a browser's, so that a script that runs away can still be revoked.
+    TokenRequest,
+    /// What apps ask for on a socket.
+    FrameRequest,
     /// Anything that starts or queues a turn.
     Message,
 }
@@ -41,9 +45,11 @@ impl Paces {
     }
 
     fn take_at(&self, person: &str, pace: Pace, now: Instant) -> Result<(), TooFast> {
-        let (most, what) = match pace {
-            Pace::Request => (self.limits.requests_per_minute, "requests"),
-            Pace::Message => (self.limits.messages_per_minute, "messages"),
+        let of_frames = u32::try_from(self.limits.frame_messages_per_second).unwrap_or(u32::MAX).saturating_mul(60);
+        let (most, what, limit) = match pace {
+            Pace::Request | Pace::TokenRequest => (self.limits.requests_per_minute, "requests", "requests_per_minute"),
+            Pace::FrameRequest => (of_frames, "requests of apps", "frame_messages_per_second"),
+            Pace::Message => (self.limits.messages_per_minute, "messages", "messages_per_minute"),
         };
         let mut all = self.whole_at.lock();
         let whole_at = all.entry((person.to_owned(), pace)).or_insert(now);
@@ -53,8 +59,7 @@ impl Paces {
             return Ok(());
         };
         let seconds = wait.as_secs_f64().ceil() as u64;
-        let message =
-            format!("You can send {most} {what} a minute (limits.{what}_per_minute). Try again in {seconds} s.");
+        let message = format!("You can send {most} {what} a minute (limits.{limit}). Try again in {seconds} s.");
         Err(TooFast { seconds, message })
     }
 }

@@ -20,6 +20,8 @@ use crate::keys::{Keys, OTHER_KEY, OTHER_TOKEN};
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Notice {
     PersonChanged(String),
+    /// The identity provider's groups no longer let them in.
+    TurnedAway(String),
     AgentsChanged,
 }
 
@@ -92,6 +94,10 @@ impl Homes {
             self.end(person, Dismissal::AccessChanged, |current| Arc::ptr_eq(current, &stay)).await;
         }
         Ok(())
+    }
+
+    pub async fn turn_away(&self, person: &str) {
+        self.end(person, Dismissal::AccessChanged, |_| true).await;
     }
 
     pub async fn tell_others(&self, notice: &Notice) -> Result<()> {

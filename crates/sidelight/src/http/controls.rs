@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use axum::{Extension, Json, http::StatusCode};
 use serde::Deserialize;
-use sidelight_protocol::{AgentControls, Command, CommandList, CommandSource, OptionChange, PromptInfo};
+use serde_json::json;
+use sidelight_protocol::{
+    AgentControls, AuditAction, Command, CommandList, CommandSource, OptionChange, PromptInfo, TokenScope,
+};
 use sidelight_threads::{Scope, ThreadError};
 use utoipa::IntoParams;
 
@@ -31,6 +34,10 @@ pub(super) struct ControlsQuery {
     /// Start the agent, if that is the only way to learn them.
     #[serde(default)]
     start: bool,
+}
+
+fn may_start_agents(person: &Person) -> bool {
+    person.has_scope(TokenScope::Send)
 }
 
 /// Of two with one name, the earlier wins.
@@ -78,7 +85,8 @@ pub(super) async fn thread_commands(
 ) -> Result<Json<CommandList>> {
     let thread = app.threads.open(&person.id, &id).await?;
     let scope = thread.scope();
-    let (agents, prompts) = tokio::join!(thread.agent_commands(), app.gateway.prompts(&scope));
+    let agents = async { if may_start_agents(&person) { thread.agent_commands().await } else { Ok(Vec::new()) } };
+    let (agents, prompts) = tokio::join!(agents, app.gateway.prompts(&scope));
     Ok(Json(merged(agents, prompts)))
 }
 
@@ -91,7 +99,7 @@ pub(super) async fn read(
     Path(id): Path<String>,
     Query(query): Query<ControlsQuery>,
 ) -> Result<Json<AgentControls>> {
-    Ok(Json(app.threads.open(&person.id, &id).await?.agent_controls(query.start).await?))
+    Ok(Json(app.threads.open(&person.id, &id).await?.agent_controls(query.start && may_start_agents(&person)).await?))
 }
 
 /// Set one option of a thread's agent, such as its mode
@@ -104,7 +112,10 @@ pub(super) async fn set_option(
     Body(change): Body<OptionChange>,
 ) -> Result<Json<AgentControls>> {
     let thread = app.threads.open(&person.id, &id).await?;
+    let entry =
+        person.did(AuditAction::Allowed, "agent option").with(json!({"option": change.id, "value": change.value}));
     thread.set_agent_option(change).await?;
+    app.store.audit(&entry.in_thread(&id)).await?;
     Ok(Json(thread.agent_controls(false).await?))
 }
 

@@ -8,8 +8,9 @@ use axum::{
     },
     response::IntoResponse,
 };
-use sidelight_protocol::{DeviceList, DevicePick, NewSiteAllowance, Pairing, ThreadDevice};
-use sidelight_threads::Resource;
+use serde_json::json;
+use sidelight_protocol::{AuditAction, DeviceList, DevicePick, NewSiteAllowance, Pairing, ThreadDevice};
+use sidelight_threads::{Resource, clip};
 
 use super::{
     AppState,
@@ -96,5 +97,6 @@ pub(super) async fn allow_site(
     Body(new): Body<NewSiteAllowance>,
 ) -> Result<StatusCode> {
     sidelight_surfaces::allow_site(&app.store, &person.id, &new.site).await?;
+    app.store.audit(&person.did(AuditAction::Allowed, "site").with(json!({"site": clip(&new.site, 300)}))).await?;
     Ok(StatusCode::NO_CONTENT)
 }

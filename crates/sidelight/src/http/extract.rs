@@ -9,11 +9,14 @@ use axum::{
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sidelight_protocol::json_depth;
+use sidelight_store::OWNER;
 
 use super::{
     App,
     error::{ApiError, Result},
+    guard::unauthorized,
 };
+use crate::auth::Person;
 
 /// A JSON body. An empty one counts as `{}`.
 pub(super) struct Body<T>(pub T);
@@ -33,7 +36,14 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
         if declared.is_some_and(|length| length > most_bytes) {
             return Err(too_large());
         }
+        let sender = request.extensions().get::<Person>().filter(|person| person.id != OWNER).cloned();
         let bytes = axum::body::to_bytes(request.into_body(), most_bytes).await.map_err(|_| too_large())?;
+        // A body can be held back until its sender has been disabled.
+        if let Some(sender) = sender
+            && app.auth.as_of_now(&sender).await?.is_none_or(|now| now.profile.role != sender.profile.role)
+        {
+            return Err(unauthorized());
+        }
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let value: Value = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { bytes }).map_err(|error| {
             if error.to_string().starts_with("recursion limit") {

@@ -81,6 +81,7 @@ pub(super) async fn pass_on(app: &App, line: DuplexStream, mut request: Request)
     }))
 }
 
+#[expect(clippy::disallowed_methods, reason = "it only wraps the table's routes")]
 pub(crate) async fn serve_line(app: Arc<App>, routes: Router, mut line: DuplexStream) -> Option<()> {
     let (Greeting { person, host, .. }, visit) = Greeting::accept(&app.homes, &mut line).await?;
     let (host, passed) = (Authority::parse(&host)?, Passed { person, visit });

@@ -71,12 +71,11 @@ impl Access {
     }
 
     pub fn require(self, person: &Person) -> Result<()> {
-        let is_token = matches!(person.credential, Credential::ApiToken { .. });
         let why = match self {
             Self::Read if !person.has_scope(TokenScope::Read) => "This needs a token with the scope read.",
             Self::Send if !person.has_scope(TokenScope::Send) => "This needs a token with the scope send.",
             Self::Approve if !person.has_scope(TokenScope::Approve) => "This needs a token with the scope approve.",
-            Self::Personal | Self::Admin if is_token => "An API token cannot do this. Sign in with a browser.",
+            Self::Personal | Self::Admin if person.is_token() => "An API token cannot do this. Sign in with a browser.",
             Self::Admin if !person.is_admin() => "Only an admin can do this.",
             _ => return Ok(()),
         };
@@ -108,6 +107,7 @@ pub(super) fn header_text(headers: &HeaderMap, name: HeaderName) -> Option<&str>
     headers.get(name)?.to_str().ok()
 }
 
+#[expect(clippy::disallowed_methods, reason = "it only wraps the table's routes")]
 pub(crate) fn guarded(app: Arc<App>, routes: Router) -> Router {
     // It removes the sub-path, so it has to run before the routes are matched.
     Router::new().fallback_service(routes).layer(from_fn_with_state(app, admit))
@@ -199,7 +199,7 @@ async fn on_terms(app: &App, terms: Terms, mut request: Request, next: Next) -> 
             Home::Here(visit) => request.extensions_mut().insert(visit.clone()).or(Some(visit)),
         },
     };
-    app.paces.take(&person.id, Pace::Request)?;
+    app.paces.take(&person.id, if person.is_token() { Pace::TokenRequest } else { Pace::Request })?;
     if terms.is_message {
         app.paces.take(&person.id, Pace::Message)?;
     }

@@ -47,7 +47,7 @@ pub(super) async fn serve(app: AppState, request: Request) -> Result<Response> {
                 Home::There(line) => return pass_on(&app, line, request).await,
                 Home::Here(visit) => visit,
             };
-            app.paces.take(&owner, Pace::Request)?;
+            app.paces.take(&owner, Pace::TokenRequest)?;
             let Some(client) = client_with(&app, &owner, token, secret).await? else { return refusal() };
             (client, Some(visit))
         }

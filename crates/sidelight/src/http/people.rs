@@ -126,5 +126,6 @@ fn as_change(patch: &PersonPatch) -> PersonChange<'_> {
         groups: patch.groups.as_deref(),
         disabled: patch.disabled,
         budget: if patch.usual_budget == Some(true) { Some(None) } else { patch.budget.map(Some) },
+        signs_out: false,
     }
 }

@@ -130,12 +130,15 @@ async fn admit(app: &Arc<App>, host: &Authority, provider: &Provider, claims: Cl
     if !is_allowed && known.is_none() {
         return fail(app, "", "not_allowed", &outsider).await;
     }
-    // Even for one who is turned away, so that the tokens they hold lose what their groups gave.
     let id = app.store.find_or_add_person(Some(subject)).await?;
     let role = is_admin.map(|is_admin| if is_admin { PersonRole::Admin } else { PersonRole::Member });
     let change =
         PersonChange { name: Some(name), email: Some(email), groups: Some(groups), role, ..PersonChange::default() };
+    let change = PersonChange { signs_out: !is_allowed, ..change };
     let profile = app.store.change_person(&id, &change).await?.ok_or(ApiError::not_found("person"))?;
+    if !is_allowed {
+        app.announce(Notice::TurnedAway(id.clone())).await?;
+    }
     if known.is_none_or(|known| (known.role, known.groups) != (profile.role, profile.groups.clone())) {
         let details = json!({"id": id, "role": profile.role, "groups": groups});
         app.store.audit(&Audited::new(&id, AuditAction::PersonChanged, name, WAY).with(details)).await?;

@@ -70,6 +70,7 @@ fn table() -> Vec<(Terms, UtoipaMethodRouter<Arc<App>>)> {
 struct Description;
 
 /// The routes, as they are after [`guard::guarded`].
+#[expect(clippy::disallowed_methods, reason = "the web client's files are public")]
 pub(crate) fn routes(app: &Arc<App>) -> Router {
     let mut router = OpenApiRouter::new();
     for (terms, (_, paths, handler)) in table() {

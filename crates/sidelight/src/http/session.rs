@@ -1,8 +1,9 @@
 //! Who is signed in, and their settings.
 
 use axum::{Extension, Json};
-use sidelight_protocol::{Abilities, Session, Settings, SettingsPatch};
-use sidelight_threads::Resource;
+use serde_json::json;
+use sidelight_protocol::{Abilities, AuditAction, Session, Settings, SettingsPatch};
+use sidelight_threads::{Resource, clip};
 
 use super::{AppState, error::Result, extract::Body};
 use crate::{VERSION, auth::Person, homes::Visit, site::Authority};
@@ -33,12 +34,17 @@ pub(super) async fn read(
     responses((status = OK, body = Settings)))]
 pub(super) async fn change_settings(
     app: AppState,
+    Extension(person): Extension<Person>,
     Extension(visit): Extension<Visit>,
     Body(patch): Body<SettingsPatch>,
 ) -> Result<Json<Settings>> {
     let mut settings = app.store.settings(&visit.person).await?;
     settings.views = patch.views.unwrap_or(settings.views);
-    settings.sending_sources = patch.sending_sources.unwrap_or(settings.sending_sources);
+    if let Some(sources) = patch.sending_sources {
+        let named: Vec<&str> = sources.iter().take(100).map(|source| clip(source, 100)).collect();
+        app.store.audit(&person.did(AuditAction::Allowed, "apps' messages").with(json!({"sources": named}))).await?;
+        settings.sending_sources = sources;
+    }
     app.store.put_settings(&visit.person, &settings).await?;
     visit.refresh.send_replace(());
     Ok(Json(settings))

@@ -21,7 +21,7 @@ use super::{
     App, AppState,
     error::{ApiError, Result},
     extract::{Body, Query},
-    guard::require_own_origin,
+    guard::{cookies, require_own_origin},
 };
 use crate::{
     auth::{Credential, Person, SESSION_LIFETIME, random_token},
@@ -83,6 +83,7 @@ pub(super) async fn with_token(
         note_failure(&app, STRANGER, "owner token", "wrong token").await?;
         return Err(ApiError::new(StatusCode::UNAUTHORIZED, "unauthorized", "That is not this server's token."));
     }
+    end_earlier_session(&app, &headers).await?;
     Ok((StatusCode::NO_CONTENT, start_session(&app, &host, OWNER, "owner token", SESSION_LIFETIME).await?))
 }
 
@@ -101,6 +102,7 @@ pub(super) async fn accept_invitation(
         let message = "This link has been used, has expired or was replaced. Ask an admin for a new one.";
         return Err(ApiError::new(StatusCode::BAD_REQUEST, "bad_invitation", message));
     };
+    end_earlier_session(&app, &headers).await?;
     Ok((StatusCode::NO_CONTENT, start_session(&app, &host, &person, "invitation", SESSION_LIFETIME).await?))
 }
 
@@ -147,6 +149,14 @@ pub(super) async fn start_session(
 ) -> Result<SetCookie> {
     app.store.audit(&Audited::new(person, AuditAction::SignIn, way, "browser")).await?;
     Ok(session_cookie(app, host, app.auth.start_session(person, lifetime).await?, lifetime))
+}
+
+/// Its cookie is about to be replaced, and nobody could sign it out after that.
+async fn end_earlier_session(app: &App, headers: &HeaderMap) -> Result<()> {
+    for session in cookies(headers, &app.site.cookie_name()) {
+        app.auth.end_session(&session).await?;
+    }
+    Ok(())
 }
 
 /// Strangers share one allowance, so that they cannot fill the log.

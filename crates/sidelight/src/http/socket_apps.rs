@@ -38,11 +38,8 @@ impl OpenRequests {
 
     /// Returns the response, if the request is refused at once.
     pub fn start(&mut self, app: &Arc<App>, person: &Person, incoming: Incoming) -> Option<ServerFrame> {
-        let is_message = incoming.method == "ui/message";
-        let admitted = Access::Send.require(person).and_then(|()| match is_message {
-            true => Ok(app.paces.take(&person.id, Pace::Message)?),
-            false => Ok(()),
-        });
+        let pace = if incoming.method == "ui/message" { Pace::Message } else { Pace::FrameRequest };
+        let admitted = Access::Send.require(person).and_then(|()| Ok(app.paces.take(&person.id, pace)?));
         if let Err(error) = admitted {
             return Some(ServerFrame::AppResponse {
                 request_id: incoming.request_id,

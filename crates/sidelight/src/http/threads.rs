@@ -4,14 +4,15 @@ use axum::{Extension, Json, http::StatusCode};
 use serde::Deserialize;
 use serde_json::Value;
 use sidelight_protocol::{
-    ApprovalAnswer, AskSettled, MessageAccepted, NewMessage, NewThread, Thread, ThreadList, ThreadPatch, Timestamp,
+    ApprovalAnswer, AskSettled, AuditAction, MessageAccepted, NewMessage, NewThread, Thread, ThreadList, ThreadPatch,
+    Timestamp,
 };
 use sidelight_store::ThreadCursor;
 use sidelight_threads::PAGE_MESSAGES;
 use utoipa::IntoParams;
 
 use super::{
-    AppState,
+    App, AppState,
     error::{ApiError, Result},
     extract::{Body, Path, Query},
 };
@@ -141,6 +142,19 @@ pub(super) async fn send(
 ) -> Result<(StatusCode, Json<MessageAccepted>)> {
     let thread = app.threads.open(&person.id, &id).await?;
     let message_id = thread.send_quoting(message.quotes.unwrap_or_default(), message.text, message.client_id).await?;
+    accepted(&app, &person, &id, message_id).await
+}
+
+/// After a leak, the audit log must show which turns a token began.
+pub(super) async fn accepted(
+    app: &App,
+    person: &Person,
+    thread_id: &str,
+    message_id: String,
+) -> Result<(StatusCode, Json<MessageAccepted>)> {
+    if person.is_token() {
+        app.store.audit(&person.did(AuditAction::Sent, &message_id).in_thread(thread_id)).await?;
+    }
     Ok((StatusCode::ACCEPTED, Json(MessageAccepted { message_id })))
 }
 

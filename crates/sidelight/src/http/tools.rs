@@ -2,7 +2,8 @@
 
 use axum::{Extension, Json, http::StatusCode};
 use serde::Deserialize;
-use sidelight_protocol::{AllowanceList, CallList, MessageAccepted, NewCall, Switches, ToolList};
+use serde_json::json;
+use sidelight_protocol::{AllowanceList, AuditAction, CallList, MessageAccepted, NewCall, Switches, ToolList};
 use sidelight_threads::Scope;
 use utoipa::IntoParams;
 
@@ -11,6 +12,7 @@ use super::{
     error::{ApiError, Result},
     extract::{Body, Path, Query},
     guard::Access,
+    threads::accepted,
 };
 use crate::auth::Person;
 
@@ -62,7 +64,10 @@ pub(super) async fn change_switches(
     Body(changes): Body<Switches>,
 ) -> Result<Json<Switches>> {
     let thread = app.threads.open(&person.id, &id).await?;
-    if !changes.app_calls.is_empty() {
+    // What is switched back on may run unasked.
+    if !changes.app_calls.is_empty()
+        || changes.sources.values().chain(changes.tools.values()).any(|on| *on != Some(false))
+    {
         Access::Approve.require(&person)?;
     }
     let names = || changes.sources.keys().chain(changes.tools.keys()).chain(changes.app_calls.keys());
@@ -72,6 +77,10 @@ pub(super) async fn change_switches(
         )));
     }
     thread.change_switches(&changes).await?;
+    if !changes.app_calls.is_empty() {
+        let entry = person.did(AuditAction::Allowed, "apps' calls").with(json!({"sources": changes.app_calls}));
+        app.store.audit(&entry.in_thread(&id)).await?;
+    }
     Ok(Json(app.store.switches(thread.id()).await?))
 }
 
@@ -89,7 +98,7 @@ pub(super) async fn run(
     let checked = app.gateway.check(&thread.scope(), &call.name, &call.arguments).await;
     checked.map_err(|why| ApiError::new(StatusCode::BAD_REQUEST, "invalid_arguments", why))?;
     let message_id = thread.run_tool(&call.name, call.arguments, call.client_id).await?;
-    Ok((StatusCode::ACCEPTED, Json(MessageAccepted { message_id })))
+    accepted(&app, &person, &id, message_id).await
 }
 
 /// Read who called what with which arguments, and who allowed it

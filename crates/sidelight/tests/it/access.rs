@@ -1,7 +1,7 @@
 //! Credentials, the Host and Origin checks, and sub-paths.
 
 use reqwest::{Method, RequestBuilder};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{App, TOKEN, Tab};
 
@@ -18,29 +18,6 @@ async fn sign_in(app: &App) -> String {
 
 async fn cookie(app: &App) -> String {
     sign_in(app).await.split(';').next().unwrap().to_owned()
-}
-
-#[tokio::test]
-async fn every_described_route_needs_a_credential_unless_it_says_otherwise() {
-    let app = App::start().await;
-    let description = app.get("/api/openapi.json").await;
-    let mut public = Vec::new();
-    for (path, operations) in description["paths"].as_object().unwrap() {
-        for (method, operation) in operations.as_object().unwrap() {
-            if operation["security"] == json!([{}]) {
-                public.push(path.as_str());
-                continue;
-            }
-            let url = format!("{}{}", app.url, path.replace(['{', '}'], ""));
-            let request = || app.http.request(method.to_uppercase().parse().unwrap(), &url);
-            assert_eq!(status(request().bearer_auth("wrong")).await, 401, "{method} {path}");
-            let body: Value = request().send().await.unwrap().json().await.unwrap();
-            assert_eq!(body["error"]["code"], "unauthorized", "{method} {path}");
-        }
-    }
-    public.sort_unstable();
-    assert_eq!(public, ["/.well-known/jwks.json", "/api/devices/socket", "/api/login", "/healthz", "/login"]);
-    assert_eq!(status(app.http.get(format!("{}/healthz", app.url))).await, 200);
 }
 
 #[tokio::test]

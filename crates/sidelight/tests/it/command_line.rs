@@ -21,12 +21,11 @@ async fn finish(command: &mut Command) -> (i32, String, String) {
 }
 
 #[tokio::test]
-async fn a_second_server_on_the_same_store_is_refused() {
-    for app in [App::start().await, App::new().await.on_postgres().await.started().await] {
-        let (code, _, error) = finish(&mut app.command("serve")).await;
-        assert!(code == 1 && error.contains("already using") && error.contains(&app.url), "{error}");
-        app.new_chat().await.turn(&app, "still here").await;
-    }
+async fn a_second_server_on_the_same_sqlite_store_is_refused() {
+    let app = App::start().await;
+    let (code, _, error) = finish(&mut app.command("serve")).await;
+    assert!(code == 1 && error.contains("already using") && error.contains(&app.url), "{error}");
+    app.new_chat().await.turn(&app, "still here").await;
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::support::{App, Chat, Notes, TOKEN, eventually, until_ended};
 
-async fn rpc(app: &App, token: &str, method: &str, params: Value) -> (u16, Value) {
+pub async fn rpc(app: &App, token: &str, method: &str, params: Value) -> (u16, Value) {
     let request = app
         .http
         .post(format!("{}/mcp", app.url))

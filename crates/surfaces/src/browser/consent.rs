@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use sidelight_gateway::BUILT_IN_SOURCE;
 use sidelight_protocol::{
-    Approval, ApprovalAnswer, Arguments, AskOutcome, Basis, BrowserCode, CallState, GrantQuestion, JsonObject,
-    Question, StepApproval, StepTarget,
+    Approval, ApprovalAnswer, Arguments, AskOutcome, AuditAction, Basis, BrowserCode, CallState, GrantQuestion,
+    JsonObject, Question, StepApproval, StepTarget,
 };
-use sidelight_store::{Store, new_id, patiently};
+use sidelight_store::{Audited, Store, new_id, patiently};
 use sidelight_threads::{Caller, Settlement, ThreadError};
 use url::Url;
 
@@ -62,7 +62,12 @@ impl Run<'_> {
             if granted.await { AskOutcome::Answered } else { AskOutcome::Denied }
         };
         let (state, what) = match self.ask(Question::Grant(question), answer).await?.outcome {
-            AskOutcome::Answered => return Ok(call.change_step(index, |step| step.state = CallState::Pending)?),
+            AskOutcome::Answered => {
+                let entry = Audited::new(call.owner(), AuditAction::Allowed, "site access", "extension");
+                let entry = entry.with(serde_json::json!({"site": origin})).in_thread(call.thread_id());
+                patiently(|| self.tool.devices.store.audit(&entry)).await?;
+                return Ok(call.change_step(index, |step| step.state = CallState::Pending)?);
+            }
             AskOutcome::Denied => (CallState::Denied, "The user refused"),
             _ => (CallState::Cancelled, "Nobody answered the request for"),
         };

@@ -233,7 +233,7 @@ export type AskOutcome = "answered" | "denied" | "cancelled" | "expired" | "inte
 
 export type AskSettled = { outcome: AskOutcome, };
 
-export type AuditAction = "call" | "agentTool" | "read" | "answer" | "signIn" | "signOut" | "tokenMinted" | "tokenRevoked" | "browserPaired" | "browserRevoked" | "serverAdded" | "serverRemoved" | "invited" | "personChanged" | "agentAdded" | "agentRemoved" | "auditExported";
+export type AuditAction = "call" | "agentTool" | "read" | "answer" | "allowed" | "sent" | "signIn" | "signOut" | "tokenMinted" | "tokenRevoked" | "browserPaired" | "browserRevoked" | "serverAdded" | "serverRemoved" | "invited" | "personChanged" | "agentAdded" | "agentRemoved" | "auditExported";
 
 export type AuditEntry = { id: string, at: number, 
 /**

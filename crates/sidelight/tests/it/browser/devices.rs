@@ -22,7 +22,7 @@ async fn a_code_carries_the_address_and_works_once() {
     assert!(!app.has_stored(&credential) && !app.has_stored(parts[2]));
 
     // Neither side's credential opens the other's doors.
-    for path in ["/api/devices", "/mcp"] {
+    for path in ["/api/devices/pairing", "/mcp"] {
         let request = app.http.post(format!("{}{path}", app.url)).bearer_auth(&credential);
         assert_eq!(request.send().await.unwrap().status(), 401);
     }

@@ -5,11 +5,18 @@ use futures::{StreamExt, stream::BoxStream};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
-use super::{App, TOKEN, eventually, parts_of};
+use super::{App, eventually, parts_of};
 
 impl App {
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.http.request(method, format!("{}{path}", self.url)).bearer_auth(TOKEN)
+        let request = self.http.request(method, format!("{}{path}", self.url));
+        self.headers().into_iter().fold(request, |request, (name, value)| request.header(name, value))
+    }
+
+    /// With a cookie comes the origin, as in a browser.
+    pub fn headers(&self) -> Vec<(&'static str, &str)> {
+        let (name, value) = (self.credential.0, &*self.credential.1);
+        [(name, value)].into_iter().chain((name == "cookie").then_some(("origin", &*self.url))).collect()
     }
 
     /// The status, and the body as JSON or else as a string.

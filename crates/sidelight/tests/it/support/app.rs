@@ -22,6 +22,10 @@ base_url = "{model}/v1"
 model = "scripted"
 "#;
 
+pub fn bearer(token: &str) -> (&'static str, String) {
+    ("authorization", format!("Bearer {token}"))
+}
+
 enum Host {
     Stopped,
     Process(Child),
@@ -29,11 +33,13 @@ enum Host {
 }
 
 pub struct App {
-    pub model: ScriptedModel,
+    pub model: Arc<ScriptedModel>,
+    /// The header that says who calls: the owner's token, unless this is a [`Self::client`].
+    pub credential: (&'static str, String),
     /// With no slash at its end. It changes with each start.
     pub url: String,
     pub http: reqwest::Client,
-    pub home: TempDir,
+    pub home: Arc<TempDir>,
     pub database_url: Option<String>,
     /// Sidelight, or an example that embeds it.
     pub program: PathBuf,
@@ -46,7 +52,8 @@ impl App {
     /// Not started yet. Its configuration has the agent `test`, and no automatic titles.
     pub async fn new() -> Self {
         let app = Self {
-            model: ScriptedModel::start().await,
+            model: ScriptedModel::start().await.into(),
+            credential: bearer(TOKEN),
             url: String::new(),
             http: reqwest::Client::builder()
                 .no_proxy()
@@ -54,7 +61,7 @@ impl App {
                 .redirect(reqwest::redirect::Policy::none())
                 .build()
                 .unwrap(),
-            home: TempDir::new().unwrap(),
+            home: TempDir::new().unwrap().into(),
             database_url: None,
             program: env!("CARGO_BIN_EXE_sidelight").into(),
             variables: Vec::new(),
@@ -66,6 +73,34 @@ impl App {
 
     pub async fn start() -> Self {
         Self::new().await.started().await
+    }
+
+    /// The same server, as it runs now, called with another credential.
+    pub fn client(&self, credential: (&'static str, String)) -> Self {
+        Self {
+            model: self.model.clone(),
+            url: self.url.clone(),
+            http: self.http.clone(),
+            home: self.home.clone(),
+            database_url: self.database_url.clone(),
+            program: self.program.clone(),
+            variables: self.variables.clone(),
+            extensions: None,
+            host: Host::Stopped,
+            credential,
+        }
+    }
+
+    /// The same caller, at another instance or after a restart.
+    pub fn at(&self, server: &Self) -> Self {
+        server.client(self.credential.clone())
+    }
+
+    /// Not started. It has the same configuration, model and database, and folders of its own.
+    pub fn sibling(&self) -> Self {
+        let sibling = Self { home: TempDir::new().unwrap().into(), ..self.client(bearer(TOKEN)) };
+        std::fs::copy(self.config_file(), sibling.config_file()).unwrap();
+        sibling
     }
 
     /// The usual configuration and this, which may begin with top-level keys.
@@ -115,17 +150,33 @@ impl App {
         child.kill().await.unwrap();
     }
 
+    /// Such as `STOP`.
+    pub fn signal(&self, name: &str) {
+        let Host::Process(child) = &self.host else { panic!("no process") };
+        let signal = format!("kill -{name} {}", child.id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    }
+
+    /// It must exit cleanly.
+    pub async fn exited(&mut self) {
+        let Host::Process(mut child) = std::mem::replace(&mut self.host, Host::Stopped) else { panic!("no process") };
+        assert!(eventually("the server to exit", child.wait()).await.unwrap().success());
+    }
+
     /// SIGTERM, after which it must exit cleanly.
     pub async fn stop(&mut self) {
-        match std::mem::replace(&mut self.host, Host::Stopped) {
-            Host::Stopped => {}
-            Host::InProcess(server) => server.stop().await,
-            Host::Process(mut child) => {
-                let signal = format!("kill -TERM {}", child.id().unwrap());
-                assert!(Command::new("sh").args(["-c", &signal]).status().await.unwrap().success());
-                assert!(eventually("the server to exit", child.wait()).await.unwrap().success());
-            }
+        if let Host::Process(_) = self.host {
+            self.signal("TERM");
+            self.exited().await;
+        } else if let Host::InProcess(server) = std::mem::replace(&mut self.host, Host::Stopped) {
+            server.stop().await;
         }
+    }
+
+    /// Runs a command to its end. Returns whether it succeeded, and all that it wrote.
+    pub async fn run(&self, words: &[&str]) -> (bool, String) {
+        let output = eventually("a command", self.command_of(words).output()).await.unwrap();
+        (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     }
 
     pub fn data_dir(&self) -> PathBuf {

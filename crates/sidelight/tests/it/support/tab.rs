@@ -8,7 +8,7 @@ use tokio_tungstenite::{
     tungstenite::{Error, Message, client::IntoClientRequest},
 };
 
-use super::{App, Chat, TOKEN, eventually};
+use super::{App, Chat, eventually};
 
 pub struct Tab(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
@@ -37,7 +37,7 @@ impl Tab {
     }
 
     pub async fn following(app: &App, chat: &Chat, capability: &str, after: &Value) -> Self {
-        let mut tab = Self::connect(app, &[("authorization", &format!("Bearer {TOKEN}"))]).await.unwrap();
+        let mut tab = Self::connect(app, &app.headers()).await.unwrap();
         tab.send(json!({"type": "hello", "version": 1, "capabilities": [capability]})).await;
         tab.send(json!({"type": "subscribe", "threadId": chat.id, "after": after})).await;
         tab
@@ -66,10 +66,18 @@ impl Tab {
         }
     }
 
+    pub async fn until_closed(&mut self) {
+        while self.next().await.is_some() {}
+    }
+
     pub async fn until(&mut self, kind: &str) -> Value {
+        self.until_any(&[kind]).await
+    }
+
+    pub async fn until_any(&mut self, kinds: &[&str]) -> Value {
         loop {
-            let frame = self.next().await.unwrap_or_else(|| panic!("the socket closed before {kind}"));
-            if frame["type"] == kind {
+            let frame = self.next().await.unwrap_or_else(|| panic!("the socket closed before {kinds:?}"));
+            if kinds.iter().any(|kind| frame["type"] == *kind) {
                 return frame;
             }
         }
