@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { useAgents } from "../agents/agents";
 import { Field } from "../ui/Field";
 import { FilterBox } from "../ui/FilterBox";
 import { useLoad } from "../ui/useLoad";
@@ -7,11 +6,12 @@ import { ACTION_LABELS } from "./auditWords";
 import { DateFields } from "./DateFields";
 import { loadPeople } from "./loadPeople";
 import { filterOf, type Query } from "./query";
+import { useAgentChoices } from "./useAgentChoices";
 import { useTyped } from "./useTyped";
 
 export function AuditFilters({ query, onChange }: { query: Query; onChange: (change: Query) => void }): ReactNode {
   const people = useLoad(loadPeople).value?.people ?? [];
-  const { agents } = useAgents();
+  const agents = useAgentChoices();
   const [text, setText] = useTyped(query.q ?? "", (q) => onChange({ q }));
   const [thread, setThread] = useTyped(query.thread ?? "", (id) => onChange({ thread: id }));
   return (
@@ -34,7 +34,7 @@ export function AuditFilters({ query, onChange }: { query: Query; onChange: (cha
       <Choice
         label="Agent"
         any="Any agent"
-        choices={agents.map(({ id, name }) => [id, name])}
+        choices={agents}
         value={query.agent}
         onChange={(agent) => onChange({ agent })}
       />
@@ -42,7 +42,7 @@ export function AuditFilters({ query, onChange }: { query: Query; onChange: (cha
         {(control) => (
           <input
             {...control}
-            placeholder="Its id"
+            placeholder="Its id or address"
             autoComplete="off"
             spellCheck={false}
             value={thread}

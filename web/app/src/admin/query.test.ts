@@ -14,6 +14,11 @@ it("includes the whole of the last day", () => {
   expect([isBackwards(day), isBackwards({ ...day, to: "2026-03-30" })]).toEqual([false, true]);
 });
 
+it("takes a thread's id or its address", () => {
+  for (const thread of [" thr_1 ", "https://chat.example.com/chat/threads/thr_1?a=b"])
+    expect(filterOf({ thread })).toEqual({ threadId: "thr_1" });
+});
+
 it("drops what a mangled address holds", () => {
   expect(filterOf(readQuery("?action=constructor&from=2026-13-45&to=1&q=+"))).toEqual({});
 });

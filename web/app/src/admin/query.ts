@@ -25,10 +25,11 @@ export function isBackwards(query: Query): boolean {
 }
 
 export function filterOf(query: Query): AuditFilter {
-  const [person, agent, threadId, q] = [query.person, query.agent, query.thread, query.q].map(
+  const [person, agent, thread, q] = [query.person, query.agent, query.thread, query.q].map(
     (text) => text?.trim() || undefined,
   );
   const action = Object.hasOwn(ACTION_LABELS, query.action ?? "") ? (query.action as AuditAction) : undefined;
+  const threadId = thread?.match(/\/threads\/([^/?#]+)/)?.[1] ?? thread;
   return { person, action, agent, threadId, q, ...spanOf(query) };
 }
 

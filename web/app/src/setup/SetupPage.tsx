@@ -5,6 +5,7 @@ import { appPath } from "../router";
 import { useIsAdmin, useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { Link } from "../ui/Link";
+import { Notice } from "../ui/Notice";
 import { Segmented } from "../ui/Segmented";
 import { Snippet } from "../ui/Snippet";
 import { AgentForm } from "./AgentForm";
@@ -15,18 +16,27 @@ import "./setup.css";
 
 export default function SetupPage(): ReactNode {
   const first = useAgents().agents.length === 0;
-  const { configFile } = useSession();
+  const { configFile, person } = useSession();
   const isAdmin = useIsAdmin();
   const hasSample = useHasSample();
   const [kind, setKind] = useState(PROVIDERS[0].value);
   const provider = PROVIDERS.find(({ value }) => value === kind) ?? PROVIDERS[0];
 
+  // Only the owner sees every agent.
+  const mayLackGrant = first && person.origin !== "owner";
+
   if (!isAdmin) return <AskAnAdmin hasAgent={!first} />;
   return (
     <DocumentPage
       title={first ? "Connect a model" : "Add an agent"}
-      lead={`${first ? "Sidelight found no model to talk to. " : ""}Give it an API key or the address of a model that you run, or install a coding agent.`}
+      lead={`${first && !mayLackGrant ? "Sidelight found no model to talk to. " : ""}Give it an API key or the address of a model that you run, or install a coding agent.`}
     >
+      {mayLackGrant && (
+        <Notice tone="warning">
+          The server may have agents that none of your groups grants, since admins too get only what their groups do. To
+          use one, add it to <code>agents</code> of your group in the configuration file.
+        </Notice>
+      )}
       <div className="card setup">
         <Segmented label="Provider" choices={PROVIDERS} value={kind} onChange={setKind} />
         {/* The key drops what was typed, so that one vendor's API key is never sent to another. */}
