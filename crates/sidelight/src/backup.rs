@@ -51,8 +51,8 @@ pub(crate) async fn back_up(file: &Path, with_keys: bool, options: &ServerOption
     let has_key = files.contains_key(KEY_FILE);
     // It is private, and gets its name only once it is whole.
     let folder = std::path::absolute(file)?.with_file_name("");
-    let partial =
-        tempfile::NamedTempFile::new_in(&folder).with_context(|| format!("cannot write in {}", folder.display()))?;
+    let partial = tempfile::NamedTempFile::new_in(&folder)
+        .map_err(|error| anyhow!("cannot write in {}: {}", folder.display(), error.kind()))?;
     let mut out = BufWriter::new(GzEncoder::new(partial.as_file(), Compression::fast()));
     writeln!(out, "{}", serde_json::json!(Heading { sidelight: VERSION.into(), files }))?;
     let contents = store.back_up(&mut out).await.map_err(|error| anyhow!("no backup was made: {error}"))?;
@@ -114,11 +114,16 @@ pub(crate) async fn move_to(url: &str, options: &ServerOptions) -> Result<ExitCo
     }
     DataDir::create(&options.data_dir)?;
     let mut copy = BufWriter::new(tempfile::tempfile_in(&options.data_dir)?);
-    source.back_up(&mut copy).await.map_err(|error| anyhow!("nothing was moved: {error}"))?;
+    source.back_up(&mut copy).await.map_err(|error| {
+        anyhow!("nothing was moved from the old store, which --data-dir or SIDELIGHT_DATABASE_URL names: {error}")
+    })?;
     let mut copy = copy.into_inner().map_err(|error| error.into_error())?;
     copy.rewind()?;
     let contents = target.restore(BufReader::new(copy)).await.map_err(|error| anyhow!("nothing was moved: {error}"))?;
-    println!("Copied {}. Start Sidelight with that --database-url and the same data folder.", in_words(&contents));
+    println!(
+        "Copied {}. Start Sidelight with that URL in SIDELIGHT_DATABASE_URL and the same data folder. Without it, it opens the old store.",
+        in_words(&contents)
+    );
     Ok(ExitCode::SUCCESS)
 }
 

@@ -84,7 +84,7 @@ impl Store {
         let Some((owner, token)) = row.map(owned_token).transpose()? else { return Ok(None) };
         if token.used_at.is_none_or(|at| now() - at > USE_IS_NOTED_EVERY) {
             let note = "UPDATE api_tokens SET used_at = $2 WHERE id = $1";
-            on!(&self.write, |pool| drop(sqlx::query(note).bind(&token.id).bind(now()).execute(pool).await?));
+            on!(&self.write, |pool| sqlx::query(note).bind(&token.id).bind(now()).execute(pool).await.map(drop))?;
         }
         Ok(self.person(&owner).await?.filter(|person| !person.disabled).map(|person| (person, token)))
     }

@@ -32,13 +32,13 @@ impl Store {
         if !self.is_shared() {
             // An earlier server that is somehow still alive must not add to what is drained here.
             let fence = "UPDATE threads SET epoch = epoch + 1 WHERE busy";
-            on!(&self.write, |pool| drop(sqlx::query(fence).execute(pool).await?));
+            on!(&self.write, |pool| sqlx::query(fence).execute(pool).await.map(drop))?;
         }
         let holders: Vec<String> = on!(&self.write, |pool| sqlx::query_scalar(gone).fetch_all(pool).await?);
         for holder in holders {
             self.adopt_fragments("%", &holder).await?;
             let remove = "DELETE FROM journal WHERE holder = $1";
-            on!(&self.write, |pool| drop(sqlx::query(remove).bind(&holder).execute(pool).await?));
+            on!(&self.write, |pool| sqlx::query(remove).bind(&holder).execute(pool).await.map(drop))?;
         }
         Ok(())
     }

@@ -96,7 +96,7 @@ impl Store {
 
     /// From now on a crash does not refund it.
     pub async fn confirm_charge(&self, id: &str) -> Result<()> {
-        on!(&self.write, |pool| drop(sqlx::query(RELEASE).bind(id).execute(pool).await?));
+        on!(&self.write, |pool| sqlx::query(RELEASE).bind(id).execute(pool).await.map(drop))?;
         Ok(())
     }
 

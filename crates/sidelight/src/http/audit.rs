@@ -36,6 +36,7 @@ pub(super) struct Filter {
     person: Option<String>,
     action: Option<AuditAction>,
     agent: Option<String>,
+    #[serde(alias = "thread")]
     thread_id: Option<String>,
     /// Text in the subject, the surface or the details.
     q: Option<String>,

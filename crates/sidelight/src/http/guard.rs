@@ -40,6 +40,8 @@ const DEFAULT_HEADERS: [(HeaderName, &str); 4] = [
     (header::REFERRER_POLICY, "same-origin"),
 ];
 
+const WRONG_TOKEN: &str = "This token is wrong, has expired or was revoked.";
+
 /// Who may call a route. A session and the owner's token have every scope.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -178,7 +180,11 @@ async fn on_terms(app: &App, terms: Terms, mut request: Request, next: Next) -> 
     let person = match request.extensions().get::<Passed>() {
         Some(passed) => passed.person.clone().ok_or_else(unauthorized)?,
         None => {
-            let person = identify(app, request.headers()).await?.ok_or_else(unauthorized)?;
+            let person =
+                identify(app, request.headers()).await?.ok_or_else(|| match bearer_token(request.headers()) {
+                    Some(_) => ApiError::new(StatusCode::UNAUTHORIZED, "unauthorized", WRONG_TOKEN),
+                    None => unauthorized(),
+                })?;
             let is_upgrade = request.headers().contains_key(UPGRADE);
             let must_be_own_page = match person.credential {
                 Credential::Session(_) => is_upgrade || !request.method().is_safe(),

@@ -137,6 +137,8 @@ async fn admit(app: &Arc<App>, host: &Authority, provider: &Provider, claims: Cl
     let change = PersonChange { signs_out: !is_allowed, ..change };
     let profile = app.store.change_person(&id, &change).await?.ok_or(ApiError::not_found("person"))?;
     if !is_allowed {
+        let entry = Audited::new(&id, AuditAction::TokenRevoked, "all sessions, tokens and browsers", WAY);
+        app.store.audit(&entry).await?;
         app.announce(Notice::TurnedAway(id.clone())).await?;
     }
     if known.is_none_or(|known| (known.role, known.groups) != (profile.role, profile.groups.clone())) {

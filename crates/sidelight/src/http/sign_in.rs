@@ -99,7 +99,8 @@ pub(super) async fn accept_invitation(
     refuse_other_pages(&app, &headers, &host)?;
     let Some(person) = app.store.take_invitation(form.code.trim()).await? else {
         note_failure(&app, STRANGER, "invitation", "wrong, used or expired link").await?;
-        let message = "This link has been used, has expired or was replaced. Ask an admin for a new one.";
+        let message =
+            "This link has been used, has expired, was replaced or is incomplete. Ask an admin for a new one.";
         return Err(ApiError::new(StatusCode::BAD_REQUEST, "bad_invitation", message));
     };
     end_earlier_session(&app, &headers).await?;
