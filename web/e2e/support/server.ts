@@ -59,6 +59,10 @@ export class Server {
     return `http://127.0.0.1:${this.port}`;
   }
 
+  get dataFolder(): string {
+    return join(this.folder, "data");
+  }
+
   get pid(): number | undefined {
     return this.program?.pid;
   }
@@ -93,7 +97,7 @@ export class Server {
     await mkdir(home, { recursive: true });
     await writeFile(config, this.options.config);
 
-    const data = join(this.folder, "data");
+    const data = this.dataFolder;
     const args = ["serve", "--config", config, "--data-dir", data, "--listen", `127.0.0.1:${this.port}`, "--no-open"];
     const env = { HOME: home, SIDELIGHT_TOKEN: this.token, OLLAMA_HOST: this.notOllama.url, ...this.options.env };
     this.program = new Program(this.options.program ?? "sidelight", args, { env, cwd: this.folder });

@@ -9,6 +9,8 @@ export interface StackOptions {
   env?: (modelUrl: string) => Record<string, string>;
   /** A binary, relative to `target/debug`, to run in place of `sidelight`. */
   program?: string;
+  /** More of Chromium's command line. */
+  flags?: string[];
 }
 
 export interface PageOptions extends BrowserContextOptions {
@@ -26,12 +28,12 @@ export class Stack {
     readonly browser: Browser,
   ) {}
 
-  static async start({ config = scriptedConfig, env, program }: StackOptions = {}): Promise<Stack> {
+  static async start({ config = scriptedConfig, env, program, flags }: StackOptions = {}): Promise<Stack> {
     const model = await Model.start();
     let server: Server | undefined;
     try {
       server = await Server.start({ config: config(model.url), env: env?.(model.url), program });
-      return new Stack(model, server, await launchBrowser());
+      return new Stack(model, server, await launchBrowser(flags));
     } catch (error) {
       await Promise.all([model.stop(), server?.stop()]);
       throw error;

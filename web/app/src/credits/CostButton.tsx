@@ -1,4 +1,4 @@
-import { SourceList, type ThreadCost } from "@sidelight/client";
+import { type CostKind, SourceList, type ThreadCost } from "@sidelight/client";
 import { memo, type ReactNode, useEffect, useMemo, useState } from "react";
 import { findAgent, useAgents } from "../agents/agents";
 import { api } from "../api";
@@ -10,6 +10,9 @@ import { useStore } from "../ui/useStore";
 import { creditWords } from "./amounts";
 import { BudgetRows } from "./BudgetRows";
 import "./credits.css";
+
+const KINDS: Record<CostKind, string> = { model: "Agent", tool: "Tool", voice: "Voice" };
+const VOICE_USES: Record<string, string> = { conversation: "Conversation", dictation: "Dictation" };
 
 interface CostButtonProps {
   threadId: string;
@@ -23,6 +26,8 @@ export default memo(function CostButton({ threadId, lastAnswerId }: CostButtonPr
   const [open, setOpen] = useState(false);
 
   useEffect(() => void source.refresh(), [source, lastAnswerId, open]);
+  // Voice is paid for outside any turn.
+  useEffect(() => connection.onFrame(({ type }) => void (type === "voice" && source.refresh())), [source]);
 
   if (!cost?.credits) return null;
   const total = creditWords(cost.credits);
@@ -65,8 +70,8 @@ function Breakdown({ cost }: { cost: ThreadCost }): ReactNode {
         {cost.items.map(({ kind, name, credits }) => (
           <tr key={`${kind}:${name}`}>
             <td>
-              {kind === "model" ? (findAgent(agents, name)?.name ?? name) : name}{" "}
-              <span className="badge">{kind === "model" ? "Agent" : "Tool"}</span>
+              {(kind === "model" && findAgent(agents, name)?.name) || (kind === "voice" && VOICE_USES[name]) || name}{" "}
+              <span className="badge">{KINDS[kind]}</span>
             </td>
             <td>{formatCredits(credits)}</td>
           </tr>
