@@ -166,9 +166,10 @@ it("dictates through Chromium's microphone once it is allowed, and keeps the wor
   await page.context().grantPermissions(["microphone"]);
   audio.down = true;
   await button(page, "Try again").click();
-  await page.getByText("What you said was not transcribed.").waitFor();
+  await page.getByText(/^What you said was not transcribed.*ask an admin/).waitFor();
   await button(page, "Done").click();
   await state(page, "Muted");
+  await expectAccessible(page);
   audio.down = false;
   audio.transcripts.push(" Buy oat milk.");
   await button(page, "Try again").click();

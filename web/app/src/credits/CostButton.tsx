@@ -27,7 +27,13 @@ export default memo(function CostButton({ threadId, lastAnswerId }: CostButtonPr
 
   useEffect(() => void source.refresh(), [source, lastAnswerId, open]);
   // Voice is paid for outside any turn.
-  useEffect(() => connection.onFrame(({ type }) => void (type === "voice" && source.refresh())), [source]);
+  useEffect(
+    () =>
+      connection.onFrame((frame) => {
+        if (frame.type === "voice" && frame.clock !== "running") void source.refresh();
+      }),
+    [source],
+  );
 
   if (!cost?.credits) return null;
   const total = creditWords(cost.credits);

@@ -1,7 +1,8 @@
 import { Store } from "@sidelight/client";
-import { api, describeError } from "../api";
+import { api } from "../api";
 import { openMicrophone } from "./microphone";
 import { encodeWav } from "./pcm";
+import { describeFailure } from "./problems";
 import { type Detection, levelOf, SpeechDetector } from "./SpeechDetector";
 import { isNoise } from "./transcripts";
 
@@ -98,7 +99,7 @@ export class Listener {
         if (!isNoise(text)) this.#events.onWords(text.trim());
       }
     } catch (error) {
-      this.problem = `What you said was not transcribed. ${describeError(error)}`;
+      this.problem = `What you said was not transcribed. ${describeFailure(error)}`;
       this.#waiting.splice(0, this.#waiting.length - MOST_KEPT);
     }
     this.transcribing = false;

@@ -1,5 +1,6 @@
-import { api, describeError } from "../api";
+import { api } from "../api";
 import type { Line } from "./Narrator";
+import { describeFailure } from "./problems";
 
 /** The one that plays, and the next. */
 const FETCHED_LINES = 2;
@@ -87,7 +88,7 @@ export class Speaker {
       this.#onChange();
     } catch (error) {
       if (signal.aborted) return;
-      this.problem = `The answer is in the thread, but was not read aloud. ${describeError(error)}`;
+      this.problem = `The answer is in the thread, but was not read aloud. ${describeFailure(error)}`;
       this.#finish(entry);
     }
   }
