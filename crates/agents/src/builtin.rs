@@ -1,21 +1,25 @@
 //! The built-in agent: a loop over a model API, whose tools are the host's.
 
+mod choice;
 mod conversation;
 mod prompt;
 mod retry;
+mod summary;
 mod title;
 mod window;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use sidelight_protocol::{AgentOrigin, JsonObject, Problem};
-use sidelight_threads::{Agent, Turn};
+use sidelight_protocol::{AgentControls, AgentOrigin, JsonObject, OptionChange, Problem};
+use sidelight_threads::{Agent, AgentThread, Turn};
 
 use crate::api::Model;
 use crate::settings::{self, Settings};
 use crate::vendor::Vendor;
 use crate::{AgentFactory, SettingError};
+use choice::Choice;
+pub use choice::Offer;
 use conversation::Conversation;
 
 pub struct BuiltinFactory(pub Vendor);
@@ -37,6 +41,7 @@ impl AgentFactory for BuiltinFactory {
             instructions: settings.text("instructions")?.map(str::to_owned),
             uses_tools: settings.uses_tools()?,
             max_retries: settings.max_retries()?,
+            choice: Choice::new(settings.offer(self.0, origin)?),
             model,
         }))
     }
@@ -45,6 +50,7 @@ impl AgentFactory for BuiltinFactory {
 struct Builtin {
     name: String,
     model: Model,
+    choice: Choice,
     instructions: Option<String>,
     uses_tools: bool,
     max_retries: u32,
@@ -61,7 +67,19 @@ impl Agent for Builtin {
     }
 
     async fn run(&self, turn: Turn) -> Result<(), Problem> {
-        Conversation::load(self, turn).await?.run().await
+        let chosen = self.choice.of(&turn.agent_thread()).await?.inspect(|model| turn.report_model(model));
+        let chosen = chosen.map(|model| self.model.sibling(model));
+        Conversation::load(self, chosen.as_ref().unwrap_or(&self.model), turn).await?.run().await
+    }
+
+    async fn controls(&self, thread: AgentThread, _start: bool) -> Result<AgentControls, Problem> {
+        let mut controls = AgentControls::default();
+        controls.options.extend(self.choice.option(&self.model, &thread).await?);
+        Ok(controls)
+    }
+
+    async fn set_option(&self, thread: AgentThread, change: OptionChange) -> Result<(), Problem> {
+        self.choice.keep(&thread, change.value).await
     }
 
     fn resumes(&self) -> bool {

@@ -7,6 +7,7 @@ mod api;
 mod builtin;
 mod discover;
 mod registry;
+mod retelling;
 mod settings;
 mod setup;
 mod vendor;

@@ -7,11 +7,13 @@ use sidelight_protocol::{AgentOrigin, JsonObject};
 
 use crate::SettingError;
 use crate::api::{Endpoint, ModelOptions, Reasoning};
+use crate::builtin::Offer;
 use crate::vendor::Vendor;
 
 pub const KEYS: &[&str] = &[
     "name",
     "model",
+    "models",
     "base_url",
     "api_key",
     "headers",
@@ -60,6 +62,17 @@ impl<'a> Settings<'a> {
             temperature: self.read("temperature", "a number from 0 to 2", temperature)?,
             extra_body: self.read("extra_body", "a table", Value::as_object)?.cloned().unwrap_or_default(),
         })
+    }
+
+    pub fn offer(self, vendor: Vendor, origin: AgentOrigin) -> Result<Offer, SettingError> {
+        let names =
+            |list: &Vec<Value>| list.iter().map(|name| Some(name.as_str()?.trim().to_owned())).collect::<Option<_>>();
+        let offer =
+            |value: &Value| if value == "all" { Some(Offer::All) } else { names(value.as_array()?).map(Offer::Named) };
+        // Each of a local Ollama's models is found as an agent of its own.
+        let is_open = origin == AgentOrigin::Added || (origin == AgentOrigin::Found && vendor.is_hosted());
+        let usual = if is_open { Offer::AllForOwner } else { Offer::Named(Vec::new()) };
+        Ok(self.read("models", "a list of names in quotes, or \"all\"", offer)?.unwrap_or(usual))
     }
 
     pub fn uses_tools(self) -> Result<bool, SettingError> {

@@ -13,13 +13,11 @@ use crate::{
     access::{Refusal, admit},
     catalogue::Tool,
     decide::AskQueues,
-    own_tools::{self, CALL_TOOL},
+    finding::keep_few,
+    own_tools::{self, CALL_TOOL, FIND_TOOLS},
     policy::Rule,
     telling,
 };
-
-/// The most tools that every model API accepts in one request.
-const MOST_LISTED: usize = 128;
 
 pub struct Gateway {
     pub(crate) store: Store,
@@ -82,11 +80,13 @@ impl Tools for Gateway {
     async fn specs(&self, scope: &Scope) -> Vec<ToolSpec> {
         let mut tools = self.for_agents(scope, Need::List).await;
         tools.retain(|tool| tool.definition.listed);
-        // Built-in tools are never among the overflow, since two of them are the way to it.
-        tools.sort_by_key(|tool| !tool.is_built_in());
-        tools.truncate(MOST_LISTED);
-        tools.sort_by(|a, b| a.name.cmp(&b.name));
-        telling::specs(&tools)
+        let left_out = keep_few(&mut tools, scope, self.limits.listed_tools);
+        let mut specs = telling::specs(&tools);
+        specs
+            .iter_mut()
+            .filter(|spec| spec.name == FIND_TOOLS)
+            .for_each(|spec| spec.description.extend(left_out.clone()));
+        specs
     }
 
     fn introduction(&self, scope: &Scope) -> Option<String> {
@@ -188,6 +188,10 @@ impl Tools for Gateway {
             self.show_app(&tool, call, true).await?;
         }
         Ok(outcome)
+    }
+
+    fn read_on(&self, hash: &str, offset: usize, total: usize) -> String {
+        own_tools::read_on(hash, offset, total)
     }
 
     fn for_model(&self, call: &ToolPart, result: ToolResult) -> ToolResult {

@@ -7,6 +7,7 @@ mod catalogue;
 mod conversing;
 mod decide;
 mod definition;
+mod finding;
 mod gateway;
 mod lending;
 mod loans;

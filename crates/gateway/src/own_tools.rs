@@ -4,12 +4,11 @@ use serde_json::{Value, json};
 use sidelight_protocol::{JsonObject, ToolResult};
 use sidelight_threads::{Call, ThreadError, clip};
 
-use crate::{Gateway, Need, ToolDefinition, catalogue::Tool, fence};
+use crate::{Gateway, Need, ToolDefinition, catalogue::Tool, fence, finding::find_tools};
 
 pub(crate) const CALL_TOOL: &str = "call_tool";
 pub(crate) const READ_RESULT: &str = "read_result";
-const FIND_TOOLS: &str = "find_tools";
-const MOST_FOUND: usize = 20;
+pub(crate) const FIND_TOOLS: &str = "find_tools";
 
 pub(crate) fn definitions() -> Vec<ToolDefinition> {
     let find = json!({
@@ -73,7 +72,12 @@ impl Gateway {
     pub(crate) async fn run_own(&self, name: &str, call: &Call) -> ToolResult {
         let text = |key: &str| call.arguments().get(key).and_then(Value::as_str).unwrap_or_default();
         match name {
-            FIND_TOOLS => find_tools(&self.for_agents(&call.scope(), Need::Search).await, text("query")),
+            FIND_TOOLS => {
+                let tools = self.for_agents(&call.scope(), Need::Search).await;
+                let others: Vec<&Tool> =
+                    tools.iter().filter(|tool| ![FIND_TOOLS, CALL_TOOL].contains(&&*tool.name)).collect();
+                find_tools(&others, text("query"))
+            }
             READ_RESULT => {
                 let offset = call.arguments().get("offset").and_then(Value::as_f64).unwrap_or(0.0);
                 self.read_result(call, text("handle"), offset as usize).await
@@ -85,11 +89,12 @@ impl Gateway {
 
     async fn read_result(&self, call: &Call, handle: &str, offset: usize) -> ToolResult {
         let stored = match self.store.blob(call.owner(), call.thread_id(), handle).await {
-            Ok(stored) => stored.and_then(|json| serde_json::from_str::<ToolResult>(&json).ok()),
+            Ok(stored) => stored,
             Err(error) => return ToolResult::error(ThreadError::from(error).to_string()),
         };
         let Some(stored) = stored else { return ToolResult::error("This thread has no result with that handle.") };
-        let whole = stored.joined_text();
+        // Anything else is the text of a file.
+        let whole = serde_json::from_str::<ToolResult>(&stored).map_or(stored, |result| result.joined_text());
         let total = whole.chars().count();
         if offset >= total {
             return ToolResult::error(format!("The result has only {total} characters."));
@@ -101,33 +106,4 @@ impl Gateway {
         }
         ToolResult::text(page)
     }
-}
-
-fn find_tools(tools: &[Tool], query: &str) -> ToolResult {
-    let query = clip(query, 500).to_lowercase();
-    let words: Vec<&str> = query.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let score = |tool: &Tool| {
-        let name = format!("{} {}", tool.real_name, tool.definition.title).to_lowercase();
-        let description = tool.definition.description.to_lowercase();
-        words
-            .iter()
-            .map(|word| 3 * usize::from(name.contains(word)) + usize::from(description.contains(word)))
-            .sum::<usize>()
-    };
-    let candidates = tools.iter().filter(|tool| ![FIND_TOOLS, CALL_TOOL].contains(&tool.name.as_str()));
-    let mut found: Vec<(usize, &Tool)> = candidates.map(|tool| (score(tool), tool)).collect();
-    found.retain(|(score, _)| *score > 0 || words.is_empty());
-    found.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-    if found.is_empty() {
-        return ToolResult::text("No tool matches. Call find_tools with no query to list them all.");
-    }
-    let line = |(rank, (_, tool)): (usize, &(usize, &Tool))| match rank {
-        0..MOST_FOUND => {
-            json!({"name": tool.name, "description": tool.definition.description, "inputSchema": tool.definition.input_schema})
-        }
-        _ => json!({"name": tool.name}),
-    };
-    let lines: Vec<String> = found.iter().enumerate().map(|entry| line(entry).to_string()).collect();
-    let hint = if found.len() > MOST_FOUND { " Search for a name to get its schema." } else { "" };
-    ToolResult::text(format!("Tools found: {}.{hint}\n{}", found.len(), fence(FIND_TOOLS, &lines.join("\n"))))
 }

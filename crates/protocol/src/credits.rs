@@ -29,7 +29,7 @@ wire! {
 
     pub struct CostItem {
         pub kind: CostKind,
-        /// An agent's id, or a tool's real name.
+        /// An agent's id, a tool's real name, `conversation` or `dictation`.
         pub name: String,
         pub credits: f64,
     }
@@ -63,5 +63,6 @@ wire_enum! {
     pub enum CostKind {
         Model,
         Tool,
+        Voice,
     }
 }

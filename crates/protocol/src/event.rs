@@ -20,6 +20,11 @@ wire_enum! {
         /// The thread has another working folder.
         #[serde(rename = "thread.moved")]
         ThreadMoved { folder: Option<String> },
+        #[serde(rename = "thread.filed")]
+        ThreadFiled { pinned: bool, archived: bool },
+        /// This message and all later ones leave the thread. If it is not loaded, so do all that are.
+        #[serde(rename = "thread.rewound", rename_all = "camelCase")]
+        ThreadRewound { message_id: String },
         #[serde(rename = "message.queued")]
         MessageQueued { message: Message },
         #[serde(rename = "message.withdrawn", rename_all = "camelCase")]

@@ -12,6 +12,13 @@ impl Thread {
                 self.agent.clone_from(agent);
             }
             Change::ThreadMoved { folder } => self.folder.clone_from(folder),
+            Change::ThreadFiled { pinned, archived } => {
+                (self.pinned, self.archived) = (pinned.then_some(true), archived.then_some(true));
+            }
+            Change::ThreadRewound { message_id } => {
+                self.messages.truncate(self.messages.iter().position(|it| it.id == *message_id).unwrap_or(0));
+                self.rewound_at = Some(event.seq);
+            }
             Change::MessageQueued { message } => self.queued.push(message.clone()),
             Change::MessageWithdrawn { message_id } => self.queued.retain(|queued| queued.id != *message_id),
             Change::MessageAdded { message } => self.add(message),

@@ -24,7 +24,9 @@ macro_rules! wire_enum {
 mod agent;
 mod app;
 mod ask;
+mod attachment;
 mod audit;
+mod away;
 mod browser;
 mod chart;
 mod command;
@@ -44,16 +46,20 @@ mod person;
 mod prompt;
 mod result;
 mod rich;
+mod search;
 mod session;
 mod socket;
 mod surface;
 mod thread;
 mod tool;
+mod voice;
 
 pub use agent::*;
 pub use app::*;
 pub use ask::*;
+pub use attachment::*;
 pub use audit::*;
+pub use away::*;
 pub use browser::*;
 pub use chart::*;
 pub use command::*;
@@ -72,11 +78,13 @@ pub use person::*;
 pub use prompt::*;
 pub use result::*;
 pub use rich::*;
+pub use search::*;
 pub use session::*;
 pub use socket::*;
 pub use surface::*;
 pub use thread::*;
 pub use tool::*;
+pub use voice::*;
 
 /// Milliseconds since the Unix epoch.
 pub type Timestamp = i64;

@@ -1,4 +1,4 @@
-use crate::{Block, PlanEntry, Problem, Timestamp, ToolPart};
+use crate::{Attachment, Block, ContextUse, PlanEntry, Problem, Timestamp, ToolPart};
 
 wire! {
     /// What a person sent, or all that an agent did in one turn. A tool run by hand is a `user` message with one tool part.
@@ -19,6 +19,12 @@ wire! {
         /// How the turn that wrote it ended. Absent on what an agent posted between turns.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub ending: Option<Ending>,
+        /// After an edit or a retry: the first of the messages that it took the place of, which can still be read.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub replaces: Option<String>,
+        /// True if the person said it in a voice conversation.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub spoken: Option<bool>,
     }
 
     pub struct Ending {
@@ -28,6 +34,12 @@ wire! {
         pub error: Option<Problem>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub usage: Option<Usage>,
+        /// The model that answered, if the agent names one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub model: Option<String>,
+        /// How full the model's context window was, if its size is known.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub context: Option<ContextUse>,
     }
 
     /// Tokens, summed over a turn's requests.
@@ -41,10 +53,17 @@ wire! {
         pub cache_write_tokens: u64,
     }
 
+    #[derive(Default)]
     pub struct NewMessage {
-        /// It may be empty if there are quotes.
+        /// It may be empty if there are quotes or attachments.
         pub text: String,
         pub quotes: Option<Vec<Quote>>,
+        /// The ids of uploads, or of files in the message that it replaces.
+        pub attachments: Option<Vec<String>>,
+        /// A message of the person's. It and all later ones leave the thread, which must be idle.
+        pub replaces: Option<String>,
+        /// The answer will be read aloud, and the agent is told so.
+        pub spoken: Option<bool>,
         /// Repeat it to retry safely: the message is sent once.
         pub client_id: Option<String>,
     }
@@ -57,6 +76,20 @@ wire! {
         pub text: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub data: Option<serde_json::Value>,
+    }
+
+    pub struct NewRetry {
+        /// The thread's agent from now on.
+        pub agent: Option<String>,
+        /// Repeat it to try this request again safely.
+        pub client_id: Option<String>,
+    }
+
+    pub struct MessagePage {
+        /// Oldest first.
+        pub messages: Vec<Message>,
+        /// Later messages exist. The running turn's is only in the thread itself.
+        pub has_more: bool,
     }
 
     pub struct MessageAccepted {
@@ -83,6 +116,10 @@ wire_enum! {
         Quote(Box<Quote>),
         /// What the agent means to do. A message has at most one, which changes in place.
         Plan { entries: Vec<PlanEntry> },
+        File(Box<Attachment>),
+        /// From here on, the model gets this in place of all before the person's last `kept` messages. The text is
+        /// empty while it is being written, and stays so if that failed.
+        Summary { text: String, kept: usize },
     }
 
     #[derive(Copy, Eq)]
@@ -108,6 +145,26 @@ impl Message {
             Part::Quote(quote) => Some(&**quote),
             _ => None,
         })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Attachment> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::File(file) => Some(&**file),
+            _ => None,
+        })
+    }
+
+    /// All that a search looks at.
+    pub fn searchable_text(&self) -> String {
+        let texts = self.parts.iter().filter_map(|part| match part {
+            Part::Text { text } => Some(text),
+            Part::Rich(block) => Some(&block.text),
+            Part::Quote(quote) => Some(&quote.text),
+            Part::File(file) => Some(&file.name),
+            Part::Tool(call) => call.view.as_ref().map(|view| &view.title),
+            _ => None,
+        });
+        texts.map(String::as_str).collect::<Vec<_>>().join("\n")
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &ToolPart> {

@@ -8,6 +8,8 @@ wire! {
         pub abilities: Abilities,
         /// Whether use is priced. If so, `/api/credits` and a thread's `cost` answer.
         pub credits: bool,
+        /// Whether `[voice]` is configured.
+        pub voice: bool,
         pub settings: Settings,
         pub limits: Limits,
         /// The configuration file that the server reads, or would read if it existed. Only admins are told.
@@ -24,11 +26,14 @@ wire! {
         pub views: bool,
         /// The sources whose apps may send a message themselves. Others can only draft one.
         pub sending_sources: Vec<String>,
+        /// What every agent is told of the person, in all their threads.
+        pub instructions: String,
     }
 
     pub struct SettingsPatch {
         pub views: Option<bool>,
         pub sending_sources: Option<Vec<String>>,
+        pub instructions: Option<String>,
     }
 
     pub struct SignIn {
@@ -38,6 +43,6 @@ wire! {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { views: true, sending_sources: Vec::new() }
+        Self { views: true, sending_sources: Vec::new(), instructions: String::new() }
     }
 }

@@ -1,6 +1,8 @@
 //! The WebSocket at `/api/socket`: one per tab, JSON text frames.
 
-use crate::{AppOutcome, Ask, Event, JsonObject, Problem, Progress, Seq, SourceChange, SurfaceReport, ThreadSummary};
+use crate::{
+    AppOutcome, Ask, Event, JsonObject, Problem, Progress, Seq, SourceChange, SurfaceReport, ThreadSummary, VoiceClock,
+};
 
 pub const SOCKET_VERSION: u32 = 1;
 
@@ -47,6 +49,12 @@ wire_enum! {
         MiniAppOffer { thread_id: String, surface_id: String, tools: Vec<serde_json::Value> },
         #[serde(rename_all = "camelCase")]
         MiniAppClosed { thread_id: String, surface_id: String },
+        /// Whether the person has this tab before their eyes. While no tab says so, they get notifications.
+        Presence { looking: bool },
+        /// Begins a voice conversation, in place of this socket's last. It lasts until `voiceEnd`, or the socket's end.
+        #[serde(rename_all = "camelCase")]
+        VoiceStart { thread_id: String },
+        VoiceEnd,
         Ping,
     }
 
@@ -92,6 +100,17 @@ wire_enum! {
             #[ts(optional)]
             thread_id: Option<String>,
             error: Problem,
+        },
+        /// An ask has opened or closed in one of the person's threads: fetch the inbox again.
+        InboxChanged,
+        /// The answer to `voiceStart`, and each change after it. `error` says why the server ended it.
+        #[serde(rename_all = "camelCase")]
+        Voice {
+            thread_id: String,
+            clock: VoiceClock,
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            #[ts(optional)]
+            error: Option<Problem>,
         },
         /// Sent every 20 seconds, and in answer to `ping`.
         Heartbeat,

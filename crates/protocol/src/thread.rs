@@ -26,6 +26,14 @@ wire! {
         pub asks: Vec<Ask>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub retry: Option<Retry>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub pinned: Option<bool>,
+        /// It is left out of the list until its next message.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub archived: Option<bool>,
+        /// The number of the last `thread.rewound`. Messages that were loaded before it may have gone.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub rewound_at: Option<Seq>,
     }
 
     /// The agent's request failed, and it will try again.
@@ -47,6 +55,11 @@ wire! {
         pub created_at: Timestamp,
         /// When its last turn began.
         pub updated_at: Timestamp,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub pinned: Option<bool>,
+        /// It is left out of the list until its next message.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub archived: Option<bool>,
     }
 
     pub struct ThreadList {
@@ -65,11 +78,20 @@ wire! {
         pub folder: Option<String>,
     }
 
+    #[derive(Default)]
     pub struct ThreadPatch {
         pub title: Option<String>,
         pub agent: Option<String>,
         /// The agent starts a new session there, and is told the thread so far.
         pub folder: Option<String>,
+        /// Pinning takes a thread out of the archive, and archiving unpins it.
+        pub pinned: Option<bool>,
+        pub archived: Option<bool>,
+    }
+
+    pub struct NewFork {
+        /// The last message that the new thread gets. It may be one that an edit or a retry has replaced.
+        pub message_id: String,
     }
 }
 

@@ -40,6 +40,8 @@ fn generated_types_are_current() {
     visit!(DeviceList DevicePick FromDevice NewSiteAllowance Pairing ThreadDevice ToDevice);
     visit!(ApiTokenList AuditPage Balance Invitation InvitationCode MintedApiToken NewApiToken NewPerson PersonList);
     visit!(PersonPatch SignInOptions ThreadCost UsageReport);
+    visit!(Inbox MessagePage NewFork NewPushSubscription NewRetry PushNotice PushSettings SearchResults);
+    visit!(SpeechRequest Transcript);
     let declarations = all.by_name.into_values().collect::<Vec<_>>().join("\n");
     let expected = format!("// Made from crates/protocol by scripts/generate. Do not edit.\n\n{declarations}");
 

@@ -13,6 +13,7 @@ use crate::{
 };
 
 const SECOND: Duration = Duration::from_secs(1);
+const UPLOAD_DAYS: i64 = 7;
 const DAY_MILLISECONDS: i64 = 24 * 60 * 60 * 1000;
 
 pub(crate) fn start(app: &Arc<App>) {
@@ -25,6 +26,10 @@ pub(crate) fn start(app: &Arc<App>) {
     every(app, SECOND * 60 * 60, |app| async move {
         let Some(days) = app.retention_days else { return Ok(()) };
         Ok(app.store.forget_audit_before(now() - i64::from(days) * DAY_MILLISECONDS).await?)
+    });
+    every(app, SECOND * 60 * 60, |app| async move {
+        app.store.forget_uploads_before(now() - UPLOAD_DAYS * DAY_MILLISECONDS).await?;
+        Ok(app.store.tidy_index().await?)
     });
     if app.store.is_shared() {
         every(app, app.homes.lease / 10, |app| async move { app.homes.adopt_stranded().await });

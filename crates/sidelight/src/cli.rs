@@ -18,7 +18,7 @@ use tracing_subscriber::EnvFilter;
 
 use crate::{
     Environment, Extensions, Server, ServerOptions, app_commands, backup, bridge, config::Config, data_dir::DataDir,
-    doctor, extension, http, mcp_list, run,
+    doctor, extension, files, http, mcp_list, run,
 };
 
 const CONFIG_FILE: &str = "sidelight.toml";
@@ -95,6 +95,9 @@ enum Command {
     /// Started by a coding agent that takes MCP servers only on standard input and output
     #[command(name = BRIDGE_COMMAND, hide = true)]
     Bridge,
+    /// Started by the server to read one PDF
+    #[command(name = files::PDF_COMMAND, hide = true)]
+    PdfText,
 }
 
 #[derive(Subcommand)]
@@ -207,6 +210,7 @@ pub fn main(extensions: Extensions) -> ExitCode {
                 backup::restore(&backup, &places.into_options(USUAL_ADDRESS.parse()?)?).await
             }
             Command::Move { to, places } => backup::move_to(&to, &places.into_options(USUAL_ADDRESS.parse()?)?).await,
+            Command::PdfText => files::print_pages(),
             Command::Bridge => bridge::run(&environment()).await,
         }
     };

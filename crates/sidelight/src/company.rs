@@ -64,6 +64,10 @@ impl Rules for HouseRules {
         self.pricing.as_ref()?.call_price(tool)
     }
 
+    fn voice_price(&self) -> Option<Amount> {
+        self.pricing.as_ref()?.voice_per_minute
+    }
+
     fn budgets(&self, person: &str) -> Budgets {
         let nothing = || Budgets { accounts: vec![Account { group: None, limit: Some(0) }], ..Budgets::default() };
         self.present.read().get(person).map_or_else(nothing, |profile| self.budgets_of(profile))

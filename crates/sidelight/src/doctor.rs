@@ -170,7 +170,10 @@ async fn agents_and_servers(report: &mut Report, config: &Config, environment: &
         };
         (format!("MCP server {}", server.id), place)
     });
-    let checks = agents.chain(servers).map(async |(what, place)| match place {
+    let audio =
+        config.voice.iter().flat_map(|voice| [("Transcription", &voice.listening), ("Speech", &voice.speaking)]);
+    let audio = audio.map(|(what, service)| (what.to_owned(), Whereabouts::Address(service.url.to_string())));
+    let checks = agents.chain(servers).chain(audio).map(async |(what, place)| match place {
         Whereabouts::Program(command) => (what, program(&command, environment)),
         // Its path and query may hold a key.
         Whereabouts::Address(url) => {

@@ -4,6 +4,7 @@
 //! stay begins with their first request, and ends when they have been away for a while or the instance stops.
 
 mod greeting;
+mod tally;
 mod upkeep;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -23,6 +24,7 @@ use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::{
     greeting::Greeting,
+    tally::{Share, Tally},
     upkeep::{Notice, join},
 };
 use crate::company::HouseRules;
@@ -36,6 +38,10 @@ pub(crate) struct Stay {
     pub ended: CancellationToken,
     /// Tells their connections to check their credential, and their tabs to fetch their settings again.
     pub refresh: watch::Sender<()>,
+    /// The tabs that they have before their eyes.
+    pub lookers: Tally,
+    /// By voice.
+    pub conversations: Tally,
     seen_at: Mutex<Instant>,
 }
 
@@ -109,7 +115,7 @@ impl Homes {
         self.slots.lock().entry(person.to_owned()).or_default().clone()
     }
 
-    async fn staying(&self, person: &str) -> Option<Visit> {
+    pub async fn staying(&self, person: &str) -> Option<Visit> {
         let visit = self.slot(person).lock().await.clone()?;
         *visit.seen_at.lock() = Instant::now();
         Some(visit)
@@ -146,7 +152,8 @@ impl Homes {
         }
         let (ended, refresh, seen_at) =
             (self.stopped.child_token(), watch::Sender::new(()), Mutex::new(Instant::now()));
-        Ok(Arc::new(Stay { person: person.to_owned(), ended, refresh, seen_at }))
+        let (lookers, conversations) = Default::default();
+        Ok(Arc::new(Stay { person: person.to_owned(), ended, refresh, lookers, conversations, seen_at }))
     }
 
     /// Ends the person's stay, if they have one and `is_due` says so.

@@ -15,14 +15,17 @@ mod config;
 mod data_dir;
 mod doctor;
 mod extension;
+mod files;
 mod homes;
 mod http;
 mod keys;
 mod mcp_list;
+mod notifications;
 mod permitted;
 mod run;
 mod server;
 mod site;
+mod voice;
 mod wiring;
 
 pub use cli::main;

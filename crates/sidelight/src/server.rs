@@ -17,6 +17,7 @@ use crate::{
     data_dir::{DataDir, Running},
     http::{self, App},
     keys::{Keys, WRONG_KEY},
+    notifications,
     wiring::Parts,
 };
 
@@ -96,6 +97,7 @@ impl Server {
         }
         server.app.homes.adopt_stranded().await?;
         chores::start(&server.app);
+        notifications::start(&server.app);
         let announcement = DataDir::create(&options.data_dir)?.announce(&server.running);
         server._announcement = Some(announcement.context("cannot write to the data folder")?);
         Ok(server)

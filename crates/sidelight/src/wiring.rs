@@ -132,6 +132,7 @@ impl Parts<'_> {
             refresh: watch::Sender::new(()),
             retention_days: config.retention_days,
             sign_in_signer: Signer::new(&keys.secret, "sign-in"),
+            voice: config.voice,
             agents,
             connections,
             devices,

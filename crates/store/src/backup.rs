@@ -22,10 +22,10 @@ const TABLES: &[&str] = &[
     "threads", "events", "journal", "messages", "queued_parts", "client_ids", "steps", "asks", "calls", "blobs",
     "thread_blobs", "views", "allowances", "settings", "secrets", "sessions", "switches", "agent_memory", "blocks",
     "mcp_tokens", "app_tools", "pairings", "devices", "thread_devices", "browser_tasks", "people", "invitations",
-    "api_tokens", "audit", "turns", "ledger", "spending", "holds",
+    "api_tokens", "audit", "turns", "ledger", "spending", "holds", "uploads", "push_subscriptions",
 ];
-/// These tell of the servers that are running, or are the migrator's.
-const LEFT_OUT: &[&str] = &["instances", "homes", "mail", "_sqlx_migrations"];
+/// These tell of the servers that are running, are made from other tables, or are the migrator's.
+const LEFT_OUT: &[&str] = &["instances", "homes", "mail", "message_keys", "_sqlx_migrations"];
 
 const ROWS_PER_INSERT: usize = 500;
 const BYTES_PER_INSERT: usize = 4 * 1024 * 1024;

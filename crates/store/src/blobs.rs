@@ -7,7 +7,8 @@ use crate::{Result, Store, hash, values::without_nul};
 /// The update changes nothing, but locks the row against the deletion of another thread that has it.
 pub(crate) const INSERT_BLOB: &str =
     "INSERT INTO blobs (hash, body) VALUES ($1, $2) ON CONFLICT (hash) DO UPDATE SET hash = $1";
-pub(crate) const LINK_BLOB: &str = "INSERT INTO thread_blobs (thread_id, hash) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+pub(crate) const LINK_BLOB: &str =
+    "INSERT INTO thread_blobs (thread_id, hash) SELECT $1, hash FROM blobs WHERE hash = $2 ON CONFLICT DO NOTHING";
 
 impl Store {
     pub async fn put_blob(&self, thread_id: &str, text: &str) -> Result<Handle> {
@@ -22,12 +23,15 @@ impl Store {
     }
 
     pub async fn blob(&self, owner: &str, thread_id: &str, hash: &str) -> Result<Option<String>> {
+        Ok(self.blob_bytes(owner, thread_id, hash).await?.map(|body| String::from_utf8_lossy(&body).into_owned()))
+    }
+
+    pub async fn blob_bytes(&self, owner: &str, thread_id: &str, hash: &str) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT body FROM blobs JOIN thread_blobs USING (hash) JOIN threads ON threads.id = thread_id
                    WHERE hash = $1 AND thread_id = $2 AND owner = $3";
-        let body: Option<Vec<u8>> = on!(&self.read, |pool| {
+        on!(&self.read, |pool| {
             let query = sqlx::query_scalar(sql).bind(without_nul(hash)).bind(without_nul(thread_id)).bind(owner);
-            query.fetch_optional(pool).await?
-        });
-        Ok(body.map(|body| String::from_utf8_lossy(&body).into_owned()))
+            Ok(query.fetch_optional(pool).await?)
+        })
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use serde_json::{Value, to_string as json};
-use sidelight_protocol::{Ask, AskOutcome, CallRecord, CallState, Message, Seq, ThreadSummary, Timestamp, Usage};
+use sidelight_protocol::{
+    Ask, AskOutcome, Attachment, CallRecord, CallState, Message, Seq, ThreadSummary, Timestamp, Usage,
+};
 
 use crate::{
-    Audited, Result, Store, StoredEvent, audit::insert_audited, blobs, hash, journal, now, threads::search_form,
-    values::to_word,
+    Audited, Result, Store, StoredEvent, ViewCopy, audit::insert_audited, blobs, hash, journal, now,
+    search::index_entry, threads::search_form, values::to_word,
 };
 
 /// Each write can be repeated, because a commit whose answer was lost is sent again.
@@ -28,6 +30,11 @@ pub enum Write {
     },
     /// A message that has ended, with a block changed.
     Amended(Box<Message>),
+    /// The messages from `from` on leave the thread at the event `at`.
+    Rewind {
+        from: Seq,
+        at: Seq,
+    },
     Block {
         key: String,
         message_id: String,
@@ -53,7 +60,12 @@ pub enum Write {
     Withdrawn {
         message_id: String,
     },
-    Blob(String),
+    Blob(Vec<u8>),
+    /// Shares a body that another thread has, by its hash.
+    SharedBlob(String),
+    /// An upload becomes the thread's.
+    Attached(Box<Attachment>),
+    View(Box<ViewCopy>),
     AskOpened(Box<Ask>),
     AskClosed {
         ask_id: String,
@@ -109,18 +121,22 @@ macro_rules! apply {
                 run!($tx, "DELETE FROM events WHERE thread_id = $1 AND seq > $2 AND seq < $3", $id, after, event.seq);
                 run!($tx, INSERT_EVENT, $id, event.seq, &*event.json, Some(thread));
             }
-            Write::Message { seq, message } => run!(
+            Write::Message { seq, message } => {
+                let (words, at) = index_entry(message);
+                run!($tx, INSERT_MESSAGE, $id, seq, &message.id, words, json(message)?, at)
+            }
+            Write::Amended(message) => run!(
                 $tx,
-                "INSERT INTO messages (thread_id, seq, id, search_text, body) VALUES ($1, $2, $3, $4, $5)
-                 ON CONFLICT DO NOTHING",
+                "UPDATE messages SET body = $3, search_text = $4 WHERE thread_id = $1 AND id = $2",
                 $id,
-                seq,
                 &message.id,
-                search_form(&message.text()),
                 json(message)?,
+                index_entry(message).0,
             ),
-            Write::Amended(message) => {
-                run!($tx, "UPDATE messages SET body = $3 WHERE thread_id = $1 AND id = $2", $id, &message.id, json(message)?)
+            Write::Rewind { from, at } => {
+                for sql in REWIND {
+                    run!($tx, sql, $id, from, at);
+                }
             }
             Write::Block { key, message_id } => run!(
                 $tx,
@@ -139,7 +155,8 @@ macro_rules! apply {
             ),
             Write::Summary { summary, busy } => run!(
                 $tx,
-                "UPDATE threads SET title = $2, agent = $3, status = $4, busy = $5, updated_at = $6, search_title = $7
+                "UPDATE threads SET title = $2, agent = $3, status = $4, busy = $5, updated_at = $6, search_title = $7,
+                     pinned = $8, archived = $9
                  WHERE id = $1",
                 $id,
                 &summary.title,
@@ -148,6 +165,8 @@ macro_rules! apply {
                 busy,
                 summary.updated_at,
                 search_form(&summary.title),
+                summary.pinned == Some(true),
+                summary.archived == Some(true),
             ),
             Write::ClientId { client_id, message_id } => run!(
                 $tx,
@@ -175,10 +194,30 @@ macro_rules! apply {
             Write::Withdrawn { message_id } => {
                 run!($tx, "DELETE FROM queued_parts WHERE thread_id = $1 AND message_id = $2", $id, message_id)
             }
-            Write::Blob(text) => {
-                run!($tx, blobs::INSERT_BLOB, hash(text), text.as_bytes());
-                run!($tx, blobs::LINK_BLOB, $id, hash(text));
+            Write::Blob(bytes) => {
+                let hash = hash(bytes);
+                run!($tx, blobs::INSERT_BLOB, &hash, &bytes[..]);
+                run!($tx, blobs::LINK_BLOB, $id, &hash);
             }
+            Write::SharedBlob(hash) => run!($tx, blobs::LINK_BLOB, $id, hash),
+            Write::Attached(file) => {
+                for (sql, hash) in COPY_UPLOAD.into_iter().zip([&file.hash].into_iter().chain(&file.text_hash)) {
+                    run!($tx, sql, &file.id, hash);
+                    run!($tx, blobs::LINK_BLOB, $id, hash);
+                }
+                run!($tx, "DELETE FROM uploads WHERE id = $1", &file.id);
+            }
+            Write::View(copy) => run!(
+                $tx,
+                "INSERT INTO views (id, thread_id, body, html_hash, manifest, state) VALUES ($1, $2, $3, $4, $5, $6)
+                 ON CONFLICT DO NOTHING",
+                &copy.view.id,
+                $id,
+                json(&copy.view)?,
+                &copy.html_hash,
+                copy.manifest.as_ref().map(json).transpose()?,
+                copy.state.as_ref().map(json).transpose()?,
+            ),
             Write::AskOpened(ask) => run!(
                 $tx,
                 "INSERT INTO asks (id, thread_id, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
@@ -247,6 +286,18 @@ fn tokens(count: u64) -> i64 {
 
 const INSERT_EVENT: &str =
     "INSERT INTO events (thread_id, seq, body, checkpoint) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+const INSERT_MESSAGE: &str = "INSERT INTO messages (thread_id, seq, id, search_text, body, at, owner)
+                              SELECT $1, $2, $3, $4, $5, $6, owner FROM threads WHERE id = $1 ON CONFLICT DO NOTHING";
+/// A block whose message has left is shown anew, rather than changed where nobody sees it.
+const REWIND: [&str; 2] = [
+    "UPDATE messages SET replaced_at = $3 WHERE thread_id = $1 AND seq >= $2 AND seq < $3 AND replaced_at IS NULL",
+    "DELETE FROM blocks WHERE thread_id = $1 AND message_id IN (
+         SELECT id FROM messages WHERE thread_id = $1 AND seq >= $2 AND seq < $3)",
+];
+const COPY_UPLOAD: [&str; 2] = [
+    "INSERT INTO blobs (hash, body) SELECT $2, content FROM uploads WHERE id = $1 ON CONFLICT (hash) DO UPDATE SET hash = $2",
+    "INSERT INTO blobs (hash, body) SELECT $2, text FROM uploads WHERE id = $1 ON CONFLICT (hash) DO UPDATE SET hash = $2",
+];
 const DELETE_UNUSED_BLOB: &str =
     "DELETE FROM blobs WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM thread_blobs WHERE hash = $1)";
 

@@ -81,6 +81,7 @@ impl Store {
         let (read, instance) = (location.pool(sizes.0), Arc::new(RwLock::new(process.clone())));
         let store = Self { read, write, process, instance, lock, sync_is_due: Arc::default() };
         store.drain_journal().await?;
+        store.index_old_messages().await?;
         Ok(store)
     }
 

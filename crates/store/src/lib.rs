@@ -18,6 +18,7 @@ mod instances;
 
 mod app_tools;
 mod audit;
+mod away;
 mod backup;
 mod blobs;
 mod browser_tasks;
@@ -33,12 +34,15 @@ mod mail;
 mod mcp_tokens;
 mod people;
 mod preferences;
+mod search;
 mod secrets;
 mod switches;
 mod threads;
+mod uploads;
 mod usage;
 mod values;
 mod views;
+mod words;
 
 use std::time::Duration;
 
@@ -49,14 +53,14 @@ pub use connect::{Location, Store, latest_format};
 pub use devices::StoredDevice;
 pub use instances::Instance;
 pub use ledger::{Account, Amount, Charge, Shortfall, to_credits, to_millionths};
-pub use log::{LogRow, StepRow, StoredEvent};
+pub use log::{LogRow, MessagePlace, StepRow, StoredEvent};
 pub use mail::{Letter, Mailbox, Pulse};
 pub use people::{OWNER, PersonChange};
 pub use secrets::{NO_OWNER, SealingKey};
-pub use threads::{Claim, ThreadCursor};
+pub use threads::{Claim, Shelf, ThreadCursor, ThreadFilter};
 pub use usage::UsageLine;
 pub use values::{hash, new_id, now};
-pub use views::{StoredView, ViewRecord};
+pub use views::{StoredView, ViewCopy, ViewRecord};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {

@@ -31,6 +31,14 @@ pub struct StepRow {
     pub note: Option<Value>,
 }
 
+#[derive(Clone, Copy)]
+pub struct MessagePlace {
+    /// The event that completed it.
+    pub seq: Seq,
+    /// The event at which an edit or a retry took it out.
+    pub replaced_at: Option<Seq>,
+}
+
 type EventRow = (Seq, String, Option<String>);
 
 fn log_row((seq, json, checkpoint): EventRow) -> LogRow {
@@ -55,19 +63,44 @@ impl Store {
         Ok(rows.into_iter().map(log_row).collect())
     }
 
-    /// The last `limit` messages that were complete as of `seq`, oldest first.
-    pub async fn messages_through(&self, thread_id: &str, seq: Seq, limit: usize) -> Result<Vec<Message>> {
-        let sql = "SELECT body FROM messages WHERE thread_id = $1 AND seq <= $2 ORDER BY seq DESC LIMIT $3";
-        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
-        let bodies: Vec<String> = on!(&self.read, |pool| {
-            sqlx::query_scalar(sql).bind(thread_id).bind(seq).bind(limit).fetch_all(pool).await?
-        });
-        bodies.iter().rev().map(|body| Ok(serde_json::from_str(body)?)).collect()
+    /// The last `limit` messages that were complete by the event `through` and in the thread `as_of` another. Oldest first.
+    pub async fn messages_through(
+        &self,
+        thread_id: &str,
+        through: Seq,
+        as_of: Seq,
+        limit: usize,
+    ) -> Result<Vec<Message>> {
+        let sql =
+            "SELECT body FROM messages WHERE thread_id = $1 AND seq <= $2 AND (replaced_at IS NULL OR replaced_at > $3)
+                   ORDER BY seq DESC LIMIT $4";
+        self.messages_by(sql, thread_id, [through, as_of], limit).await.map(|latest| latest.into_iter().rev().collect())
     }
 
-    /// Only one that has ended.
+    /// The message at `place`, and those that follow it in its version of the thread.
+    pub async fn messages_from(&self, thread_id: &str, place: MessagePlace, limit: usize) -> Result<Vec<Message>> {
+        let sql = "SELECT body FROM messages WHERE thread_id = $1 AND seq >= $2 AND COALESCE(replaced_at, 0) = $3
+                   ORDER BY seq LIMIT $4";
+        self.messages_by(sql, thread_id, [place.seq, place.replaced_at.unwrap_or(0)], limit).await
+    }
+
+    async fn messages_by(
+        &self,
+        sql: &'static str,
+        thread_id: &str,
+        seqs: [Seq; 2],
+        limit: usize,
+    ) -> Result<Vec<Message>> {
+        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        let bodies: Vec<String> = on!(&self.read, |pool| {
+            sqlx::query_scalar(sql).bind(thread_id).bind(seqs[0]).bind(seqs[1]).bind(limit).fetch_all(pool).await?
+        });
+        bodies.iter().map(|body| Ok(serde_json::from_str(body)?)).collect()
+    }
+
+    /// Only one that has ended, and has not been replaced.
     pub async fn message(&self, thread_id: &str, message_id: &str) -> Result<Option<Message>> {
-        let sql = "SELECT body FROM messages WHERE thread_id = $1 AND id = $2";
+        let sql = "SELECT body FROM messages WHERE thread_id = $1 AND id = $2 AND replaced_at IS NULL";
         Ok(self.text_by(sql, thread_id, message_id).await?.as_deref().map(serde_json::from_str).transpose()?)
     }
 
@@ -86,11 +119,12 @@ impl Store {
         })
     }
 
-    pub async fn message_seq(&self, thread_id: &str, message_id: &str) -> Result<Option<Seq>> {
-        let sql = "SELECT seq FROM messages WHERE thread_id = $1 AND id = $2";
-        on!(&self.read, |pool| {
-            Ok(sqlx::query_scalar(sql).bind(thread_id).bind(without_nul(message_id)).fetch_optional(pool).await?)
-        })
+    pub async fn message_place(&self, thread_id: &str, message_id: &str) -> Result<Option<MessagePlace>> {
+        let sql = "SELECT seq, replaced_at FROM messages WHERE thread_id = $1 AND id = $2";
+        let row = on!(&self.read, |pool| {
+            sqlx::query_as(sql).bind(thread_id).bind(without_nul(message_id)).fetch_optional(pool).await?
+        });
+        Ok(row.map(|(seq, replaced_at)| MessagePlace { seq, replaced_at }))
     }
 
     /// None are left of a message that was withdrawn.
@@ -105,10 +139,16 @@ impl Store {
         self.text_by(sql, thread_id, &hash(client_id)).await
     }
 
-    pub async fn steps(&self, thread_id: &str) -> Result<Vec<StepRow>> {
-        let sql = "SELECT message_id, part_count, note FROM steps WHERE thread_id = $1 ORDER BY message_id, part_count";
+    pub async fn steps(&self, thread_id: &str, message_ids: &[&str]) -> Result<Vec<StepRow>> {
+        let sql = self.dialect(
+            "SELECT message_id, part_count, note FROM steps WHERE thread_id = $1
+             AND message_id IN (SELECT value FROM json_each($2)) ORDER BY message_id, part_count",
+            "SELECT message_id, part_count, note FROM steps WHERE thread_id = $1
+             AND message_id IN (SELECT json_array_elements_text($2::json)) ORDER BY message_id, part_count",
+        );
+        let ids = serde_json::to_string(message_ids)?;
         let rows: Vec<(String, i64, Option<String>)> =
-            on!(&self.read, |pool| sqlx::query_as(sql).bind(thread_id).fetch_all(pool).await?);
+            on!(&self.read, |pool| sqlx::query_as(sql).bind(thread_id).bind(ids).fetch_all(pool).await?);
         let step = |(message_id, part_count, note): (String, i64, Option<String>)| {
             // A note is an extra. One that nests too deeply to read back must not make the thread unusable.
             let note = note.and_then(|note| serde_json::from_str(&note).ok());

@@ -47,13 +47,14 @@ pub struct PersonChange<'a> {
 }
 
 /// What a disabled person loses.
-const CREDENTIALS: [&str; 6] = [
+const CREDENTIALS: [&str; 7] = [
     "DELETE FROM sessions WHERE owner = $1",
     "DELETE FROM invitations WHERE owner = $1",
     "DELETE FROM api_tokens WHERE owner = $1",
     "DELETE FROM mcp_tokens WHERE owner = $1",
     "DELETE FROM pairings WHERE owner = $1",
     "DELETE FROM devices WHERE owner = $1",
+    "DELETE FROM push_subscriptions WHERE owner = $1",
 ];
 
 impl Store {

@@ -1,10 +1,12 @@
 //! The thread table: making, claiming and listing threads.
 
 use sidelight_protocol::{ThreadStatus, ThreadSummary, Timestamp};
+use sqlx::Row;
 
 use crate::{
     Result, Store, StoreError,
     values::{from_word, like_pattern, to_word, without_nul},
+    words::Terms,
 };
 
 /// The right to write to a thread, until someone claims it again.
@@ -19,13 +21,45 @@ pub struct ThreadCursor {
     pub id: String,
 }
 
-type SummaryRow = (String, String, Option<String>, Option<String>, String, Timestamp, Timestamp, i64);
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Shelf {
+    /// All but the archived, which only a search finds.
+    #[default]
+    Usual,
+    Pinned,
+    Archived,
+}
 
-fn claim((id, title, agent, app_id, status, created_at, updated_at, epoch): SummaryRow) -> Result<Claim> {
-    Ok(Claim {
-        summary: ThreadSummary { id, title, agent, app_id, status: from_word(status)?, created_at, updated_at },
-        epoch,
-    })
+/// Empty texts match everything.
+#[derive(Default)]
+pub struct ThreadFilter<'a> {
+    /// In the title or in a message, in any case.
+    pub text: &'a str,
+    pub app_id: &'a str,
+    pub shelf: Shelf,
+    pub after: Option<&'a ThreadCursor>,
+}
+
+/// The first columns of a row for [`summary_of`].
+macro_rules! summary_columns {
+    () => {
+        "threads.id, title, agent, app_id, status, created_at, updated_at, pinned, archived"
+    };
+}
+
+macro_rules! summary_of {
+    ($row:expr) => {
+        $crate::threads::summary(sqlx::FromRow::from_row($row)?)
+    };
+}
+pub(crate) use {summary_columns, summary_of};
+
+type SummaryRow = (String, String, Option<String>, Option<String>, String, Timestamp, Timestamp, bool, bool);
+
+pub(crate) fn summary(row: SummaryRow) -> Result<ThreadSummary> {
+    let (id, title, agent, app_id, status, created_at, updated_at, pinned, archived) = row;
+    let (status, pinned, archived) = (from_word(status)?, pinned.then_some(true), archived.then_some(true));
+    Ok(ThreadSummary { id, title, agent, app_id, status, created_at, updated_at, pinned, archived })
 }
 
 impl Store {
@@ -59,51 +93,67 @@ impl Store {
 
     /// Shuts out the last holder. Afterwards the log has all of the thread's events, with none only in the journal.
     pub async fn claim_thread(&self, owner: &str, id: &str) -> Result<Option<Claim>> {
-        let sql = "UPDATE threads SET epoch = epoch + 1, lease_holder = $3 WHERE id = $1 AND owner = $2
-                   RETURNING id, title, agent, app_id, status, created_at, updated_at, epoch";
-        let row: Option<SummaryRow> = on!(&self.write, |pool| {
+        let sql = concat!(
+            "UPDATE threads SET epoch = epoch + 1, lease_holder = $3 WHERE id = $1 AND owner = $2 RETURNING ",
+            summary_columns!(),
+            ", epoch"
+        );
+        let claim = on!(&self.write, |pool| {
             let mut transaction = pool.begin_with(self.begin()).await?;
             if !is_home!(self, owner, &mut *transaction) {
                 return Err(StoreError::NotHome);
             }
-            let query = sqlx::query_as(sql).bind(without_nul(id)).bind(owner).bind(self.instance().to_string());
+            let query = sqlx::query(sql).bind(without_nul(id)).bind(owner).bind(self.instance().to_string());
             let row = query.fetch_all(&mut *transaction).await?.pop();
             transaction.commit().await?;
-            row
+            let Some(row) = row else { return Ok(None) };
+            Claim { summary: summary_of!(&row)?, epoch: row.try_get("epoch")? }
         });
-        let Some(claim) = row.map(claim).transpose()? else { return Ok(None) };
         if claim.summary.status != ThreadStatus::Idle {
             self.adopt_fragments(&claim.summary.id, "%").await?;
         }
         Ok(Some(claim))
     }
 
-    /// Latest first. `search` must occur in the title or in a message, in any case.
+    pub async fn thread_summary(&self, owner: &str, id: &str) -> Result<Option<ThreadSummary>> {
+        let sql = concat!("SELECT ", summary_columns!(), " FROM threads WHERE id = $1 AND owner = $2");
+        let row =
+            on!(&self.read, |pool| sqlx::query_as(sql).bind(without_nul(id)).bind(owner).fetch_optional(pool).await?);
+        row.map(summary).transpose()
+    }
+
+    /// Latest first.
     pub async fn list_threads(
         &self,
         owner: &str,
-        search: &str,
-        app_id: Option<&str>,
-        after: Option<&ThreadCursor>,
+        filter: &ThreadFilter<'_>,
         limit: usize,
     ) -> Result<Vec<ThreadSummary>> {
-        let sql = r"SELECT id, title, agent, app_id, status, created_at, updated_at, epoch FROM threads
-                    WHERE owner = $1 AND (updated_at, id) < ($2, $3) AND ($6 = '' OR app_id = $6)
-                      AND ($4 = '%%' OR search_title LIKE $4 ESCAPE '\' OR EXISTS (
-                          SELECT 1 FROM messages WHERE thread_id = threads.id AND search_text LIKE $4 ESCAPE '\'))
-                    ORDER BY updated_at DESC, id DESC LIMIT $5";
+        let sql = concat!(
+            "SELECT ",
+            summary_columns!(),
+            r" FROM threads WHERE owner = $1 AND (updated_at, id) < ($2, $3) AND ($6 = '' OR app_id = $6)
+                 AND (pinned OR NOT $8) AND (archived = $9 OR (archived AND $4 <> '%%'))
+                 AND ($4 = '%%' OR search_title LIKE $4 ESCAPE '\' OR ($7 <> '%%' AND EXISTS (
+                     SELECT 1 FROM messages WHERE thread_id = threads.id AND search_text LIKE $7 AND replaced_at IS NULL)))
+               ORDER BY updated_at DESC, id DESC LIMIT $5"
+        );
+        let ThreadFilter { text, app_id, shelf, after } = filter;
         let rows: Vec<SummaryRow> = on!(&self.read, |pool| {
             sqlx::query_as(sql)
                 .bind(owner)
                 .bind(after.map_or(Timestamp::MAX, |cursor| cursor.updated_at))
                 .bind(after.map(|cursor| without_nul(&cursor.id)).unwrap_or_default())
-                .bind(like_pattern(&search_form(search)))
+                .bind(like_pattern(&search_form(text)))
                 .bind(limit as i64)
-                .bind(without_nul(app_id.unwrap_or_default()))
+                .bind(without_nul(app_id))
+                .bind(like_pattern(&Terms::of(text).phrase()))
+                .bind(*shelf == Shelf::Pinned)
+                .bind(*shelf == Shelf::Archived)
                 .fetch_all(pool)
                 .await?
         });
-        rows.into_iter().map(|row| Ok(claim(row)?.summary)).collect()
+        rows.into_iter().map(summary).collect()
     }
 
     /// The ids of those that have an open turn or a queued message.

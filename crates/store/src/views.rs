@@ -19,7 +19,29 @@ pub struct ViewRecord {
     pub manifest: Option<AppManifest>,
 }
 
+/// A view as another thread, or a file, gets it.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ViewCopy {
+    pub view: ViewRef,
+    pub html_hash: Option<String>,
+    pub manifest: Option<AppManifest>,
+    pub state: Option<JsonObject>,
+}
+
 impl Store {
+    pub async fn view_copies(&self, thread_id: &str) -> Result<Vec<ViewCopy>> {
+        type Row = (String, Option<String>, Option<String>, Option<String>);
+        let sql = "SELECT body, html_hash, manifest, state FROM views WHERE thread_id = $1 ORDER BY id";
+        let rows: Vec<Row> = on!(&self.read, |pool| sqlx::query_as(sql).bind(thread_id).fetch_all(pool).await?);
+        let copy = |(view, html_hash, manifest, state): Row| {
+            let manifest = manifest.as_deref().map(serde_json::from_str).transpose()?;
+            let state = state.as_deref().map(serde_json::from_str).transpose()?;
+            Ok(ViewCopy { view: serde_json::from_str(&view)?, html_hash, manifest, state })
+        };
+        rows.into_iter().map(copy).collect()
+    }
+
     pub async fn put_view(
         &self,
         thread_id: &str,

@@ -52,6 +52,8 @@ fn summary(id: &str, updated_at: i64) -> ThreadSummary {
         status: ThreadStatus::Idle,
         created_at: 0,
         updated_at,
+        pinned: None,
+        archived: None,
     }
 }
 
@@ -120,7 +122,7 @@ async fn threads_are_listed_and_searched_by_owner(store: Store, _: Location) {
     commit(&store, 1, &texts.map(|(id, text)| writes(id, 1, vec![message(1, text)]))).await;
     let list = async |search: &str, after: Option<ThreadCursor>, limit| -> String {
         store
-            .list_threads("me", search, None, after.as_ref(), limit)
+            .list_threads("me", &ThreadFilter { text: search, after: after.as_ref(), ..ThreadFilter::default() }, limit)
             .await
             .unwrap()
             .into_iter()
@@ -129,9 +131,16 @@ async fn threads_are_listed_and_searched_by_owner(store: Store, _: Location) {
     };
     assert_eq!(list("", None, 2).await, "cb");
     assert_eq!(list("", Some(ThreadCursor { updated_at: 2, id: "c".into() }), 9).await, "ba");
-    for (search, found) in
-        [("été", "a"), ("100%", "a"), ("a_b", "b"), ("a\\b", "a"), ("\0", "a"), ("üBERBLICK C", "c"), ("' OR 1=1", "")]
-    {
+    for (search, found) in [
+        ("été", "a"),
+        ("ete 100%", "a"),
+        ("1000 a_b", "b"),
+        ("a\\b", "ba"),
+        ("\0", ""),
+        ("%", ""),
+        ("üBERBLICK C", "c"),
+        ("' OR 1=1", ""),
+    ] {
         assert_eq!(list(search, None, 9).await, found, "{search}");
     }
     assert!(store.claim_thread("me", "d").await.unwrap().is_none());
@@ -168,11 +177,11 @@ async fn a_checkpoint_replaces_its_fragments(store: Store, _: Location) {
     );
     assert!(store.journal_rows().await.unwrap().is_empty());
     let texts = async |seq, limit| {
-        store.messages_through("a", seq, limit).await.unwrap().iter().map(Message::text).collect::<Vec<_>>()
+        store.messages_through("a", seq, seq, limit).await.unwrap().iter().map(Message::text).collect::<Vec<_>>()
     };
     assert_eq!([texts(3, 9).await, texts(4, 1).await], [["first"], ["second\0"]]);
-    let last = store.messages_through("a", 4, 1).await.unwrap().remove(0);
-    assert_eq!(store.message_seq("a", &last.id).await.unwrap(), Some(4));
+    let last = store.messages_through("a", 4, 4, 1).await.unwrap().remove(0);
+    assert_eq!(store.message_place("a", &last.id).await.unwrap().map(|place| place.seq), Some(4));
 }
 
 async fn a_new_server_finds_unfolded_fragments_in_the_log(store: Store, location: Location) {
@@ -228,7 +237,7 @@ async fn a_commit_can_be_repeated(store: Store, _: Location) {
     assert_eq!((log(&store, "a").await, store.journal_rows().await.unwrap().len()), (vec![event(1)], 1));
     assert_eq!(store.message_for_client_id("a", "c\0").await.unwrap().as_deref(), Some("m"));
     assert_eq!(
-        store.steps("a").await.unwrap(),
+        store.steps("a", &["m"]).await.unwrap(),
         [StepRow { message_id: "m".into(), part_count: 2, note: Some(json!({"signature": "s"})) }]
     );
     assert_eq!(store.thread_of_ask("me", "ask").await.unwrap().as_deref(), Some("a"));
@@ -265,7 +274,7 @@ async fn deleting_leaves_nothing_of_a_thread(store: Store, _: Location) {
     commit(&store, 2, &[writes("gone", 1, vec![Write::Fragment(event(3)), Write::Delete])]).await;
     assert_eq!(store.journal_rows().await.unwrap(), [format!("kept\t1\t{}\n", event(1).json)]);
     assert!(log(&store, "gone").await.is_empty() && store.calls("gone", None).await.unwrap().is_empty());
-    assert!(store.steps("gone").await.unwrap().is_empty() && store.views("gone").await.unwrap().is_empty());
+    assert!(store.steps("gone", &["m"]).await.unwrap().is_empty() && store.views("gone").await.unwrap().is_empty());
     assert_eq!(store.blob("me", "kept", &shared.hash).await.unwrap().as_deref(), Some("<p>\0shared"));
     // A view finds its HTML by hash alone, which shows whether the body itself is gone.
     let probe = ViewRef { id: "probe".into(), title: String::new(), height: None, url: None, app: None };

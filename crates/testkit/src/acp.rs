@@ -114,6 +114,7 @@ impl Agent {
             "protocolVersion": 1,
             "agentInfo": {"name": "test-acp-agent", "version": "1"},
             "agentCapabilities": {
+                "promptCapabilities": {"image": self.has("--images")},
                 "loadSession": !self.has("--forget"),
                 "sessionCapabilities": {"resume": resume},
                 "mcpCapabilities": {"http": !self.has("--stdio-mcp")},

@@ -89,12 +89,37 @@ pub trait Agents: Send + Sync {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Exchange {
-    /// What the person wrote.
+    /// What the person wrote, with the text of their files.
     User(String),
     /// A tool that the person ran by hand, or through an outside MCP client.
     HandCall(PastCall),
     /// One answer of a model, with the results of the calls in it. It has text, calls or both.
     Step(Step),
+    /// A picture, or a PDF that has no text. It comes before the `User` whose message it is in.
+    Media(Media),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Media {
+    pub name: String,
+    pub mime_type: String,
+    pub base64: String,
+}
+
+impl Media {
+    pub fn new(name: impl Into<String>, mime_type: impl Into<String>, base64: String) -> Self {
+        Self { name: name.into(), mime_type: mime_type.into(), base64 }
+    }
+
+    pub fn is_image(&self) -> bool {
+        self.mime_type.starts_with("image/")
+    }
+
+    /// What to tell a model in its place, if it cannot take it.
+    pub fn withheld(&self) -> String {
+        format!("(From Sidelight: you cannot see {:?}. Tell the user so, if they ask about it.)", self.name)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

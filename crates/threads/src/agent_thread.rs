@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use serde_json::Value;
-use sidelight_protocol::{AgentControls, Command, Limits, OptionChange, Problem, Question};
+use sidelight_protocol::{AgentControls, Command, Limits, OptionChange, Problem, Question, Seq};
 use sidelight_store::{Write, patiently};
 
 use crate::{
@@ -32,6 +32,16 @@ impl AgentThread {
 
     pub fn limits(&self) -> &Limits {
         &self.thread.services.options.limits
+    }
+
+    /// Whether it belongs to the person who runs the server.
+    pub fn is_owners(&self) -> bool {
+        self.thread.owner == crate::OWNER
+    }
+
+    /// It changes with each edit or retry. An agent that keeps its own copy of the thread must then start afresh.
+    pub fn rewound_at(&self) -> Option<Seq> {
+        self.thread.state.lock().log.thread.rewound_at
     }
 
     /// The name under which the agent's asks appear.

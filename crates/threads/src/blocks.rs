@@ -23,7 +23,7 @@ impl LiveThread {
     /// A new block joins the running turn's message, or else gets a message of its own.
     pub(crate) async fn post(self: &Arc<Self>, poster: Option<&str>, post: Post) -> Result<String> {
         let block = self.block_of(poster, post).await?;
-        let (id, key) = (block.id.clone(), hash(to_json(&(poster, &block.id))));
+        let (id, key) = (block.id.clone(), block_key(&block));
         let _amending = self.amending.lock().await;
         // The store must know of the block before, whose poster may not have waited for it.
         self.commit(|_| Ok(())).await?;
@@ -135,6 +135,10 @@ impl LiveThread {
         let poster = poster.map(str::to_owned);
         Ok(Block { id, parts: self.store_parts(parts).await?, text, poster, metadata: post.metadata })
     }
+}
+
+pub(crate) fn block_key(block: &Block) -> String {
+    hash(to_json(&(&block.poster, &block.id)))
 }
 
 pub(crate) fn buttons(parts: &mut [RichPart]) -> impl Iterator<Item = &mut Button> {

@@ -78,7 +78,7 @@ impl LiveThread {
         Ok(patiently(|| self.services.store.put_blob(&self.id, text)).await?)
     }
 
-    async fn load(&self, handle: &Handle) -> Result<String> {
+    pub(crate) async fn load(&self, handle: &Handle) -> Result<String> {
         let text = patiently(|| self.services.store.blob(&self.owner, &self.id, &handle.hash)).await?;
         text.ok_or(ThreadError::NotFound("stored body"))
     }

@@ -1,14 +1,11 @@
 //! Paying for work before it begins, and getting back what was not used.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering::SeqCst},
-};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use sidelight_protocol::{CostKind, Problem, Usage};
 use sidelight_store::{Amount, Charge, Shortfall, Store, new_id, patiently, to_credits};
 
-use crate::{Budgets, Call, LiveThread, Result, ThreadError, TokenPrices, Turn, detached};
+use crate::{Budgets, Call, LiveThread, Result, ThreadError, TokenPrices, Turn, detached, threads::Services};
 
 /// For a model that does not say how many tokens it wrote.
 const CHARS_PER_TOKEN: u64 = 4;
@@ -37,7 +34,7 @@ impl Hold {
         self.settle(0).await;
     }
 
-    async fn settle(&self, amount: Amount) {
+    pub(crate) async fn settle(&self, amount: Amount) {
         self.is_kept.store(true, SeqCst);
         let _ = self.correct(amount).await;
     }
@@ -62,22 +59,32 @@ impl Drop for Hold {
 }
 
 impl LiveThread {
-    async fn charge(self: &Arc<Self>, kind: CostKind, name: &str, amount: Amount) -> Result<Hold> {
-        self.charge_within(self.services.rules.budgets(&self.owner), kind, name, amount).await
+    pub(crate) async fn charge(&self, kind: CostKind, name: &str, amount: Amount) -> Result<Hold> {
+        let budgets = self.services.rules.budgets(&self.owner);
+        self.services.charge((&self.owner, &self.id), budgets, kind, name, amount).await
     }
+}
 
-    async fn charge_within(&self, budgets: Budgets, kind: CostKind, name: &str, amount: Amount) -> Result<Hold> {
+impl Services {
+    pub async fn charge(
+        &self,
+        (person, thread_id): (&str, &str),
+        budgets: Budgets,
+        kind: CostKind,
+        name: &str,
+        amount: Amount,
+    ) -> Result<Hold> {
         let charge = Charge {
             id: new_id("chg"),
-            person: self.owner.clone(),
-            thread_id: self.id.clone(),
+            person: person.to_owned(),
+            thread_id: thread_id.to_owned(),
             kind,
             name: name.to_owned(),
             amount,
             period: budgets.period,
             accounts: budgets.accounts.clone(),
         };
-        let store = self.services.store.clone();
+        let store = self.store.clone();
         // If the caller is stopped meanwhile, the hold is dropped as soon as it is made.
         detached(async move {
             let charged = patiently(|| store.charge(&charge)).await?;
@@ -155,7 +162,8 @@ impl Turn {
         let mut budgets = thread.services.rules.budgets(&thread.owner);
         budgets.accounts.iter_mut().for_each(|account| account.limit = None);
         if missed > 0
-            && let Ok(hold) = thread.charge_within(budgets, CostKind::Model, id, missed).await
+            && let Ok(hold) =
+                thread.services.charge((&thread.owner, &thread.id), budgets, CostKind::Model, id, missed).await
         {
             hold.settle(missed).await;
         }
@@ -164,7 +172,7 @@ impl Turn {
     /// The agent's id and prices, unless it is free.
     fn prices(&self) -> Option<(&str, TokenPrices)> {
         let (services, id) = (&self.thread().services, self.agent_id()?);
-        let prices = services.rules.token_prices(id, services.agents.get(id)?.model().as_deref())?;
+        let prices = services.rules.token_prices(id, self.model().as_deref())?;
         (prices != TokenPrices::default()).then_some((id, prices))
     }
 }

@@ -99,7 +99,9 @@ impl LiveThread {
             }
             state.log.write(Write::Turn { message_id: message_id.clone(), agent, usage });
         }
-        state.log.append(Change::MessageEnded { message_id, ending: Ending { reason, error: error.clone(), usage } });
+        let (model, context) = turn.map(|turn| (turn.model(), turn.context())).unwrap_or_default();
+        let ending = Ending { reason, error: error.clone(), usage, model, context };
+        state.log.append(Change::MessageEnded { message_id, ending });
         state.log.append(Change::TurnEnded { reason, error });
         self.begin_next_turn(state);
     }

@@ -10,6 +10,7 @@ use tokio::sync::broadcast::error::RecvError;
 use crate::{
     LiveThread, Result, ThreadError, detached,
     log::{read_checkpoint, to_json},
+    rewinding::NO_MESSAGE,
 };
 
 /// Messages in a snapshot, unless the client asks for another number.
@@ -25,8 +26,7 @@ impl LiveThread {
         let mut through = thread.seq;
         if let Some(before) = before {
             if thread.open_message().is_none_or(|open| open.id != before) {
-                let seq = self.services.store.message_seq(&self.id, before).await?;
-                through = seq.ok_or(ThreadError::NotFound("message in this thread"))? - 1;
+                through = self.services.store.message_place(&self.id, before).await?.ok_or(NO_MESSAGE)?.seq - 1;
             }
             thread.messages.clear();
         }
@@ -125,7 +125,7 @@ impl LiveThread {
 
     async fn with_messages(&self, mut thread: Thread, through: Seq, limit: usize) -> Result<Thread> {
         let wanted = limit.saturating_sub(thread.messages.len());
-        let mut earlier = self.services.store.messages_through(&self.id, through, wanted + 1).await?;
+        let mut earlier = self.services.store.messages_through(&self.id, through, thread.seq, wanted + 1).await?;
         thread.has_more = earlier.len() > wanted;
         thread.messages.splice(..0, earlier.drain(usize::from(thread.has_more)..));
         Ok(thread)

@@ -6,7 +6,7 @@ use serde_json::Value;
 use sidelight_protocol::{JsonObject, Message, Part, Role, ToolPart};
 use sidelight_store::patiently;
 
-use crate::{Exchange, LiveThread, PastCall, Result, Step, clip, quotes::with_quotes};
+use crate::{Exchange, LiveThread, PastCall, Result, Step, clip};
 
 /// The notes of one message, by the number of parts that it had when each step ended.
 type StepEnds = HashMap<usize, Option<Value>>;
@@ -15,18 +15,24 @@ impl LiveThread {
     pub(crate) async fn history(&self, reader: Option<&str>) -> Result<Vec<Exchange>> {
         let (open, seq) = self.stored_state().await.map(|thread| (thread.messages, thread.seq))?;
         let store = &self.services.store;
-        let mut messages = patiently(|| store.messages_through(&self.id, seq, usize::MAX)).await?;
+        let mut messages = patiently(|| store.messages_through(&self.id, seq, seq, usize::MAX)).await?;
         messages.extend(open);
+        self.exchanges(&messages, reader).await
+    }
+
+    pub(crate) async fn exchanges(&self, messages: &[Message], reader: Option<&str>) -> Result<Vec<Exchange>> {
+        let answers = messages.iter().filter(|message| message.role == Role::Assistant && !message.parts.is_empty());
+        let answers: Vec<&str> = answers.map(|message| &*message.id).collect();
         let mut ends: HashMap<String, StepEnds> = HashMap::new();
-        if messages.iter().any(|message| message.role == Role::Assistant && !message.parts.is_empty()) {
-            for row in patiently(|| store.steps(&self.id)).await? {
+        if !answers.is_empty() {
+            for row in patiently(|| self.services.store.steps(&self.id, &answers)).await? {
                 ends.entry(row.message_id).or_default().insert(row.part_count, row.note);
             }
         }
         let mut history = Vec::new();
-        for message in &messages {
+        for message in messages {
             match (message.role, message.tools().next()) {
-                (Role::User, None) => history.push(Exchange::User(with_quotes(message))),
+                (Role::User, None) => history.extend(self.told(message).await?),
                 (Role::User, Some(call)) => history.extend(self.past_call(call).await?.map(Exchange::HandCall)),
                 (Role::Assistant, _) if message.guest.is_some() => {
                     for call in message.tools() {

@@ -5,6 +5,7 @@ mod agent_thread;
 mod answers;
 mod app_calls;
 mod asks;
+mod attachments;
 mod auditing;
 mod blocks;
 mod bodies;
@@ -14,6 +15,7 @@ mod call_clock;
 mod call_steps;
 mod calling;
 mod charges;
+mod copies;
 mod dialogs;
 mod edits;
 mod elicitation;
@@ -26,23 +28,28 @@ mod history;
 mod inbox;
 mod live;
 mod log;
+mod markdown;
 mod own_calls;
 mod parts;
+mod portable;
 mod presses;
 mod quotes;
 mod recovery;
 mod relay;
+mod rewinding;
 mod rich;
 mod rules;
 mod runner;
+mod summaries;
 mod switches;
 mod threads;
 mod titles;
 mod tools;
 mod turn;
+mod voice;
 mod writer;
 
-pub use agent::{Agent, Agents, Exchange, PastCall, Step, ToolRequest, ToolSpec};
+pub use agent::{Agent, Agents, Exchange, Media, PastCall, Step, ToolRequest, ToolSpec};
 pub use agent_thread::AgentThread;
 pub use asks::{Answer, Settlement};
 pub use call::{AppCaller, Call, Caller};
@@ -56,10 +63,12 @@ pub use follow::PAGE_MESSAGES;
 pub use guests::Guest;
 pub use live::LiveThread;
 pub use own_calls::{ApprovalRequest, Approved, OwnReport};
+pub use portable::Portable;
 pub use presses::{Press, Pressed};
 pub use relay::{Delivery, Offer, OfferKind, Relay, RelayError, Tab};
 pub use rich::{Post, diff};
 pub use rules::{Budgets, NoRules, Resource, Rules, TokenPrices};
+pub use summaries::RecentHistory;
 pub use threads::{Dismissal, ListChange, Options, Threads};
 pub use tools::{CallOutcome, Resolved, Scope, Tools};
 pub use turn::Turn;
@@ -81,6 +90,8 @@ pub enum ThreadError {
     AgentUnavailable(String),
     #[error("{0}")]
     OutOfCredits(String),
+    #[error("This thread has a running turn or a queued message. Stop it first.")]
+    Busy,
     #[error("This ask is already closed.")]
     AskClosed,
     #[error("This button has been pressed already.")]
@@ -106,6 +117,7 @@ impl ThreadError {
             Self::OverLimit(_) => "over_limit",
             Self::AgentUnavailable(_) => "agent_unavailable",
             Self::OutOfCredits(_) => "out_of_credits",
+            Self::Busy => "thread_busy",
             Self::AskClosed => "ask_closed",
             Self::AlreadyPressed => "already_pressed",
             Self::Agent(problem) => &problem.code,

@@ -8,8 +8,8 @@ use std::sync::{
 };
 
 use parking_lot::Mutex;
-use sidelight_protocol::{Change, Seq, ThreadPatch};
-use sidelight_store::{StoredEvent, Write};
+use sidelight_protocol::{Change, EndReason, Ending, Message, Seq, ThreadPatch};
+use sidelight_store::{StoredEvent, Write, now};
 use tokio::sync::{broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
@@ -123,6 +123,12 @@ impl LiveThread {
             if has_moved {
                 state.log.append(Change::ThreadMoved { folder });
             }
+            let was = (state.log.thread.pinned.is_some(), state.log.thread.archived.is_some());
+            let archived = patch.archived.unwrap_or(was.1 && patch.pinned != Some(true));
+            let pinned = patch.pinned.unwrap_or(was.0) && !archived;
+            if (pinned, archived) != was {
+                state.log.append(Change::ThreadFiled { pinned, archived });
+            }
             Ok(())
         })
         .await
@@ -179,6 +185,13 @@ impl LiveThread {
         if *self.stored_ticket.borrow() >= ticket { Ok(()) } else { Err(ThreadError::Closed) }
     }
 
+    /// One that the person stopped is no news to them.
+    fn ends_long_turn(&self, message: &Message) -> bool {
+        let is_news = |ending: &Ending| ending.reason != EndReason::Interrupted || ending.error.is_some();
+        let is_long = now() - message.created_at >= self.services.options.limits.long_turn_seconds as i64 * 1000;
+        is_long && message.guest.is_none() && message.ending.as_ref().is_some_and(is_news)
+    }
+
     /// The writer has stored these writes, so they may be shown.
     pub(crate) fn committed(&self, ticket: Ticket, writes: Vec<Write>) {
         let mut events = Vec::new();
@@ -195,6 +208,11 @@ impl LiveThread {
                     events.push(event);
                 }
                 Write::Summary { summary, .. } => self.services.announce(&self.owner, ListChange::Changed(*summary)),
+                Write::AskOpened(_) => self.services.announce(&self.owner, ListChange::AskOpened(self.id.clone())),
+                Write::AskClosed { .. } => self.services.announce(&self.owner, ListChange::AskClosed),
+                Write::Message { message, .. } if self.ends_long_turn(&message) => {
+                    self.services.announce(&self.owner, ListChange::LongTurnEnded(self.id.clone(), message));
+                }
                 Write::Delete => deleted = true,
                 _ => {}
             }

@@ -34,6 +34,9 @@ impl Log {
             queued: Vec::new(),
             asks: Vec::new(),
             retry: None,
+            pinned: None,
+            archived: None,
+            rewound_at: None,
         };
         let mut log = Self {
             thread,
@@ -82,6 +85,14 @@ impl Log {
         self.staged.push(Write::Event(stored));
     }
 
+    /// For a new thread whose messages take the numbers before `seq`. A client gets a snapshot in their place.
+    pub fn into_first_checkpoint(mut self, seq: Seq, folder: Option<String>) -> Write {
+        let event = Event { seq, change: Change::ThreadMoved { folder } };
+        self.fold(&event);
+        let stored = StoredEvent { seq, json: to_json(&event).into() };
+        Write::Checkpoint { after: 0, event: stored, thread: self.checkpoint() }
+    }
+
     /// Stores something beside the events, in the same commit.
     pub fn write(&mut self, write: Write) {
         self.staged.push(write);
@@ -107,6 +118,8 @@ impl Log {
             status: self.thread.status,
             created_at: self.created_at,
             updated_at: self.updated_at,
+            pinned: self.thread.pinned,
+            archived: self.thread.archived,
         }
     }
 

@@ -41,7 +41,7 @@ impl State {
             call.clone()
         })?;
         if let Some(text) = long_arguments {
-            self.log.write(Write::Blob(text));
+            self.log.write(Write::Blob(text.into()));
         }
         metrics::counter!("sidelight_calls_total", "state" => label(state)).increment(1);
         self.log.write(Write::CallEnded { call_id: call_id.to_owned(), state });

@@ -18,6 +18,11 @@ pub trait Rules: Send + Sync {
         None
     }
 
+    /// For a minute. `None` if it is free.
+    fn voice_price(&self) -> Option<Amount> {
+        None
+    }
+
     fn budgets(&self, _person: &str) -> Budgets {
         Budgets::default()
     }

@@ -11,7 +11,7 @@ use std::{
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use sidelight_protocol::{AskOutcome, Limits, NewThread, ThreadPatch, ThreadStatus, ThreadSummary};
+use sidelight_protocol::{AskOutcome, Limits, Message, NewThread, ThreadPatch, ThreadStatus, ThreadSummary};
 use sidelight_store::{Claim, LogRow, Store, new_id, now, patiently};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
@@ -37,6 +37,11 @@ pub enum ListChange {
     Switched(String),
     /// The commands or controls of that thread's agent changed.
     AgentChanged(String),
+    /// In that thread.
+    AskOpened(String),
+    AskClosed,
+    /// In that thread, with the message that it wrote. See `limits.long_turn_seconds`.
+    LongTurnEnded(String, Box<Message>),
 }
 
 /// Why a person's threads leave this instance.
@@ -106,7 +111,7 @@ impl Services {
 
 #[derive(Clone)]
 pub struct Threads {
-    services: Arc<Services>,
+    pub(crate) services: Arc<Services>,
     /// Two loads of one thread would claim it from each other.
     loading: Arc<[tokio::sync::Mutex<()>; 32]>,
 }
@@ -166,21 +171,12 @@ impl Threads {
         if let Some(folder) = &new.folder {
             admit_folder(&self.folders(owner, agent.as_deref().unwrap_or_default())?, folder)?;
         }
-        let created_at = now();
-        let summary = ThreadSummary {
-            id: new_id("thr"),
-            title: String::new(),
-            agent,
-            app_id: new.app_id,
-            status: ThreadStatus::Idle,
-            created_at,
-            updated_at: created_at,
-        };
+        let summary = new_summary(agent, new.app_id);
         let claim = self.services.store.create_thread(owner, summary.clone()).await?;
         let thread = self.admit(owner, claim, &[]).await?;
         self.services.announce(owner, ListChange::Changed(summary));
         if new.folder.is_some() {
-            thread.update(ThreadPatch { title: None, agent: None, folder: new.folder }).await?;
+            thread.update(ThreadPatch { folder: new.folder, ..ThreadPatch::default() }).await?;
         }
         Ok(thread)
     }
@@ -283,4 +279,9 @@ impl Threads {
         self.services.live.lock().insert(thread.id.clone(), Arc::downgrade(&thread));
         Ok(thread)
     }
+}
+
+pub(crate) fn new_summary(agent: Option<String>, app_id: Option<String>) -> ThreadSummary {
+    let (id, title, status, at) = (new_id("thr"), String::new(), ThreadStatus::Idle, now());
+    ThreadSummary { id, title, agent, app_id, status, created_at: at, updated_at: at, pinned: None, archived: None }
 }

@@ -30,6 +30,7 @@ fn shorten(text: &str) -> String {
 fn subject(message: &Message) -> String {
     match (message.text(), message.quotes().next()) {
         (text, Some(quote)) if text.is_empty() => format!("{}: {}", quote.source, quote.label),
+        (text, _) if text.is_empty() => message.files().map(|file| &*file.name).collect::<Vec<_>>().join(", "),
         (text, _) => text,
     }
 }

@@ -28,6 +28,11 @@ pub trait Tools: Send + Sync {
 
     /// What a model is shown of a finished call's result. It must be the same each time.
     fn for_model(&self, call: &ToolPart, result: ToolResult) -> ToolResult;
+
+    /// Tells a model how to read a stored text on from `offset`, of `total` characters.
+    fn read_on(&self, _hash: &str, offset: usize, total: usize) -> String {
+        format!("\n[Cut after {offset} of {total} characters.]")
+    }
 }
 
 /// Whose tools, and where.

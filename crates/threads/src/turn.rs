@@ -8,8 +8,8 @@ use std::{
 
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
-use sidelight_protocol::{CallState, Change, EndReason, Limits, Message, Part, Problem, Retry, Usage};
-use sidelight_store::{Write, new_id, now};
+use sidelight_protocol::{CallState, Change, ContextUse, EndReason, Limits, Message, Part, Problem, Retry, Usage};
+use sidelight_store::{Write, new_id, now, patiently};
 use tokio::{
     sync::{OnceCell, SetOnce},
     time::Instant,
@@ -53,6 +53,9 @@ struct Progress {
     heard_at: Instant,
     waits: usize,
     usage: Option<Usage>,
+    context: Option<ContextUse>,
+    /// If it is not the agent's usual one.
+    model: Option<String>,
     /// What was reported, and how many characters were written, since the last request was settled.
     unbilled: (Usage, u64),
     text_chars: usize,
@@ -79,6 +82,13 @@ impl Turn {
     /// What a model should know from the start: which mini app the thread is beside. The operator wrote it.
     pub fn introduction(&self) -> Option<String> {
         self.0.thread.services.tools.introduction(&self.0.thread.scope())
+    }
+
+    /// What the person wants every agent to know.
+    pub async fn instructions(&self) -> std::result::Result<Option<String>, Problem> {
+        let thread = &self.0.thread;
+        let settings = patiently(|| thread.services.store.settings(&thread.owner)).await.map_err(ThreadError::from)?;
+        Ok(Some(settings.instructions).filter(|text| !text.is_empty()))
     }
 
     /// Sorted, and the same for the whole turn.
@@ -167,6 +177,16 @@ impl Turn {
         });
     }
 
+    /// How many of its window's tokens the model has in use. The last report is kept with the turn's ending.
+    pub fn report_context(&self, used: u64, size: u64) {
+        self.heard(|progress| progress.context = Some(ContextUse { used, size, cost: None }));
+    }
+
+    /// For a turn that does not use [`crate::Agent::model`], so that it is priced rightly.
+    pub fn report_model(&self, model: &str) {
+        self.heard(|progress| progress.model = Some(model.to_owned()));
+    }
+
     /// Shows that the agent will try again after `delay`. The watchdog allows for that time.
     pub fn retrying(&self, attempt: u32, max_attempts: u32, delay: Duration, cause: &str) {
         self.heard(|progress| progress.heard_at += delay);
@@ -235,6 +255,8 @@ impl Turn {
             heard_at: Instant::now(),
             waits: 0,
             usage: None,
+            context: None,
+            model: None,
             unbilled: Default::default(),
             text_chars: 0,
             argument_bytes: HashMap::new(),
@@ -285,6 +307,15 @@ impl Turn {
 
     pub(crate) fn usage(&self) -> Option<Usage> {
         self.0.progress.lock().usage
+    }
+
+    pub(crate) fn context(&self) -> Option<ContextUse> {
+        self.0.progress.lock().context.clone()
+    }
+
+    pub(crate) fn model(&self) -> Option<String> {
+        let reported = self.0.progress.lock().model.clone();
+        reported.or_else(|| self.0.thread.services.agents.get(self.agent_id()?)?.model())
     }
 
     pub(crate) fn reservation(&self) -> MutexGuard<'_, Option<Reservation>> {

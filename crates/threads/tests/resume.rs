@@ -282,5 +282,5 @@ async fn followers_that_are_left_in_mid_read_hold_no_connection() {
 }
 
 fn titled(title: &str) -> sidelight_protocol::ThreadPatch {
-    sidelight_protocol::ThreadPatch { title: Some(title.to_owned()), agent: None, folder: None }
+    sidelight_protocol::ThreadPatch { title: Some(title.to_owned()), ..Default::default() }
 }

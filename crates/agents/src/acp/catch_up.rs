@@ -1,15 +1,19 @@
 //! What goes into a prompt beside the person's message: the part of the thread that this session has not been told.
 
 use sidelight_gateway::{LateResult, fence};
-use sidelight_threads::{Exchange, PastCall, clip};
+use sidelight_threads::{Exchange, Media, clip};
+
+use crate::retelling::{paragraph, with_media};
 
 /// The latest part counts. It must leave room in the smallest window that a coding agent has.
 const RETOLD_CHARS: usize = 60_000;
-const RESULT_CHARS: usize = 2000;
 const NEW_TOOLS_NAMED: usize = 40;
 
 pub struct Prompt {
     pub blocks: Vec<String>,
+    /// Those of the person's new message.
+    pub media: Vec<Media>,
+    pub is_command: bool,
     pub retells: bool,
     /// What the session will have been told.
     pub told: usize,
@@ -22,17 +26,21 @@ pub fn prompt<'a>(
     introduction: Option<String>,
     new_tools: impl FnOnce() -> Vec<&'a str>,
 ) -> Prompt {
-    let inputs: Vec<usize> = (0..history.len()).filter(|index| !matches!(history[*index], Exchange::Step(_))).collect();
+    let inputs: Vec<usize> =
+        (0..history.len()).filter(|index| !matches!(history[*index], Exchange::Step(_) | Exchange::Media(_))).collect();
     let last = inputs.last().copied().unwrap_or_default();
     let text = match history.get(last) {
         Some(Exchange::User(text)) => text.clone(),
         _ => String::new(),
     };
-    let missed = &history[inputs.get(told).map_or(last, |first| last.min(*first))..last];
+    let new = with_media(history, last);
+    let missed = &history[inputs.get(told).map_or(new, |first| new.min(*first))..new];
     // An agent takes a command only if that is the whole prompt.
     if is_command(&text) {
         return Prompt {
             blocks: vec![text],
+            media: Vec::new(),
+            is_command: true,
             retells: false,
             told: if missed.is_empty() { inputs.len() } else { told },
         };
@@ -57,7 +65,11 @@ pub fn prompt<'a>(
             new_tools[..new_tools.len().min(NEW_TOOLS_NAMED)].join(", ")
         ));
     }
-    Prompt { blocks, retells: !missed.is_empty(), told: inputs.len() }
+    let media = history[new..last].iter().filter_map(|exchange| match exchange {
+        Exchange::Media(media) => Some(media.clone()),
+        _ => None,
+    });
+    Prompt { blocks, media: media.collect(), is_command: false, retells: !missed.is_empty(), told: inputs.len() }
 }
 
 pub fn late_results(late: &[LateResult]) -> String {
@@ -71,6 +83,16 @@ pub fn late_results(late: &[LateResult]) -> String {
     )
 }
 
+/// What a session is told when the person's instructions are not those that it knows.
+pub fn instructions(text: Option<&str>) -> String {
+    match text {
+        Some(text) => {
+            format!("\n\n(From Sidelight: the user gave these instructions for all their conversations.)\n{text}")
+        }
+        None => "\n\n(From Sidelight: the user has withdrawn their standing instructions.)".into(),
+    }
+}
+
 /// A path is not one.
 fn is_command(text: &str) -> bool {
     let first_word = text.split_whitespace().next().unwrap_or_default();
@@ -78,29 +100,13 @@ fn is_command(text: &str) -> bool {
 }
 
 fn retell(exchanges: &[Exchange]) -> String {
-    let call = |call: &PastCall| {
-        let arguments = serde_json::json!(call.arguments).to_string();
-        format!(
-            "Tool {} {}: {}",
-            call.name,
-            clip(&arguments, RESULT_CHARS),
-            clip(&call.result.joined_text(), RESULT_CHARS)
-        )
-    };
     let (mut paragraphs, mut room) = (Vec::new(), RETOLD_CHARS);
     for exchange in exchanges.iter().rev() {
         if room == 0 {
             paragraphs.push("[The start is left out.]".to_owned());
             break;
         }
-        let whole = match exchange {
-            Exchange::User(text) => format!("User: {text}"),
-            Exchange::HandCall(past) => format!("The user ran: {}", call(past)),
-            Exchange::Step(step) => {
-                step.calls.iter().map(call).fold(format!("Assistant: {}", step.text), |all, call| all + "\n" + &call)
-            }
-            _ => continue,
-        };
+        let Some(whole) = paragraph(exchange) else { continue };
         let kept = clip(&whole, room);
         room -= kept.chars().count();
         paragraphs.push(kept.to_owned());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sidelight_protocol::{
-    AgentControls, AgentOption, Command, ContextUse, OptionChange, OptionChoice, OptionValue, Problem,
+    AgentControls, AgentOption, Command, ContextUse, OptionChange, OptionChoice, OptionValue, Problem, Seq,
 };
 use sidelight_threads::{AgentThread, clip};
 
@@ -57,6 +57,10 @@ pub struct Memory {
     pub folder: PathBuf,
     /// How many of the person's messages and calls that session has been told.
     pub told: usize,
+    /// The person's instructions, as it was told them.
+    pub instructions: Option<String>,
+    /// A session that has seen messages which an edit took out is not used again.
+    pub rewound_at: Option<Seq>,
     pub known: Known,
 }
 

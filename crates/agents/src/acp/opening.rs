@@ -98,7 +98,8 @@ impl Session {
         let able = &self.greet().await?["agentCapabilities"];
         let memory = Memory::recall(&self.thread).await?;
         let mut params = json!({"cwd": self.folder, "mcpServers": [self.host_server(able)]});
-        let earlier = memory.session_id.clone().filter(|_| memory.folder == self.folder && memory.told > 0);
+        let is_current = (&memory.folder, memory.rewound_at) == (&self.folder, self.rewound_at);
+        let earlier = memory.session_id.clone().filter(|_| is_current && memory.told > 0);
         let (id, told) = match self.reopen(earlier, able, params.clone()).await? {
             Some(id) => (id, memory.told),
             None => {
@@ -114,7 +115,9 @@ impl Session {
                 known.controls.context.take().or(memory.known.controls.context.filter(|_| told > 0));
         });
         self.save(|memory| {
-            (memory.session_id, memory.folder, memory.told) = (Some(id.clone()), self.folder.clone(), told)
+            (memory.session_id, memory.folder, memory.told) = (Some(id.clone()), self.folder.clone(), told);
+            (memory.rewound_at, memory.instructions) =
+                (self.rewound_at, memory.instructions.take().filter(|_| told > 0));
         })
         .await?;
         Ok(id)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use sidelight_protocol::{Problem, Usage};
-use sidelight_threads::Turn;
+use sidelight_threads::{Media, Turn};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -30,18 +30,23 @@ impl InUse {
 
     async fn converse(&self, turn: &Turn) -> Result<(), Problem> {
         let session_id = self.open().await?;
-        let told = Memory::recall(&self.thread).await?.told;
-        let tools = turn.tools().await;
-        let prompt =
+        let (Memory { told, instructions: known, .. }, tools) =
+            (Memory::recall(&self.thread).await?, turn.tools().await);
+        let mut prompt =
             catch_up::prompt(&turn.history().await?, told, turn.introduction(), || self.lease.loans.news(&tools));
+        let instructions = if prompt.is_command { known.clone() } else { turn.instructions().await? };
+        prompt.blocks.extend((instructions != known).then(|| catch_up::instructions(instructions.as_deref())));
+        let able = &self.greet().await?["agentCapabilities"]["promptCapabilities"];
+        let media = prompt.media.iter().map(|media| media_block(media, able, turn));
+        let blocks = media.chain(prompt.blocks.iter().map(|text| text_block(text))).collect();
         if prompt.retells && told == 0 {
             turn.notice("The agent has a new session, and was given the thread so far as text.");
         }
         // Before it is sent: after a crash, the agent may well have heard it.
-        self.save(|memory| memory.told = prompt.told).await?;
-        let mut answered = self.prompt(turn, &session_id, prompt.blocks).await;
+        self.save(|memory| (memory.told, memory.instructions) = (prompt.told, instructions)).await?;
+        let mut answered = self.prompt(turn, &session_id, blocks).await;
         if answered.as_ref().is_err_and(|problem| problem.code == sign_in::CODE) {
-            self.save(|memory| memory.told = told).await?;
+            self.save(|memory| (memory.told, memory.instructions) = (told, known)).await?;
         }
         // The agent may give up on a slow approval, and end its turn. The person can still answer, so ours goes on.
         while answered.is_ok() {
@@ -53,18 +58,17 @@ impl InUse {
                 break;
             }
             turn.end_step(None);
-            answered = self.prompt(turn, &session_id, vec![catch_up::late_results(&late)]).await;
+            answered = self.prompt(turn, &session_id, vec![text_block(&catch_up::late_results(&late))]).await;
         }
         self.save(|_| ()).await?;
         answered
     }
 
     /// Dropping the future cancels the prompt.
-    async fn prompt(&self, turn: &Turn, session_id: &str, blocks: Vec<String>) -> Result<(), Problem> {
+    async fn prompt(&self, turn: &Turn, session_id: &str, blocks: Vec<Value>) -> Result<(), Problem> {
         let prompting = self.prompting.clone().lock_owned().await;
         let stop = CancellationToken::new();
         let _stop_on_drop = stop.clone().drop_guard();
-        let blocks: Vec<Value> = blocks.into_iter().map(|text| json!({"type": "text", "text": text})).collect();
         let (session, session_id, stopped) = (self.clone(), session_id.to_owned(), turn.clone());
         *self.stage.lock() = Stage::Prompted { turn: turn.clone(), stop: stop.clone() };
         let answer = tokio::spawn(async move {
@@ -87,6 +91,26 @@ impl InUse {
         let answer = answer.await.ok().flatten().ok_or_else(crashed)??;
         usage(&answer["usage"]).into_iter().for_each(|usage| turn.add_usage(usage));
         conclude(answer["stopReason"].as_str().unwrap_or_default())
+    }
+}
+
+fn text_block(text: &str) -> Value {
+    json!({"type": "text", "text": text})
+}
+
+fn media_block(media: &Media, able: &Value, turn: &Turn) -> Value {
+    let Media { name, mime_type, base64, .. } = media;
+    match media.is_image() {
+        true if able["image"] == true => json!({"type": "image", "mimeType": mime_type, "data": base64}),
+        false if able["embeddedContext"] == true => {
+            let uri =
+                format!("attachment:///{}", url::form_urlencoded::byte_serialize(name.as_bytes()).collect::<String>());
+            json!({"type": "resource", "resource": {"uri": uri, "mimeType": mime_type, "blob": base64}})
+        }
+        _ => {
+            turn.notice(&format!("This agent could not take {name}, and answers without it."));
+            text_block(&media.withheld())
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use sidelight_children::{Child, Program};
 use sidelight_gateway::Lease;
-use sidelight_protocol::{AgentControls, Problem};
+use sidelight_protocol::{AgentControls, Problem, Seq};
 use sidelight_threads::{AgentThread, clip};
 use tokio::{
     sync::{OnceCell, SetOnce, mpsc, watch},
@@ -48,6 +48,7 @@ pub struct Session {
     pub settings: Arc<AcpSettings>,
     pub thread: AgentThread,
     pub folder: PathBuf,
+    pub rewound_at: Option<Seq>,
     pub link: Link,
     pub lease: Lease,
     /// The answer to `initialize`.
@@ -87,12 +88,12 @@ impl Sessions {
         session.is_open.load(Ordering::SeqCst).then(|| session.known.borrow().controls.clone())
     }
 
-    /// The thread's process, started if need be. One in another folder is replaced, unless it is at work.
+    /// The thread's process, started if need be. One from another folder, or from before an edit, is replaced, unless it is at work.
     pub fn acquire(self: &Arc<Self>, thread: AgentThread) -> Result<InUse, Problem> {
-        let folder = thread.folder()?;
+        let (folder, rewound_at) = (thread.folder()?, thread.rewound_at());
         let mut running = self.running.lock();
         if let Some(session) = running.get(thread.id()).filter(|session| !session.ending.is_cancelled()) {
-            if session.folder == folder || session.stage.lock().is_writing() {
+            if (&session.folder, session.rewound_at) == (&folder, rewound_at) || session.stage.lock().is_writing() {
                 return Ok(InUse::of(session));
             }
             session.ending.cancel();
@@ -108,6 +109,7 @@ impl Sessions {
             lease: self.host.lender.lease(thread.as_guest()),
             thread,
             folder,
+            rewound_at,
             link,
             greeting: OnceCell::new(),
             opening: tokio::sync::Mutex::default(),

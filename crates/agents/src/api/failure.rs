@@ -22,6 +22,7 @@ const TOO_LONG: &[&str] = &[
     "maximum prompt length",
     "exceeds the maximum number of tokens",
 ];
+const ABOUT_MEDIA: &[&str] = &["image", "vision", "multimodal", "multi-modal", "pdf", "document"];
 const OUT_OF_CREDIT: &[&str] = &["insufficient_quota", "credit balance"];
 const WRONG_KEY: &[&str] = &["api_key_invalid", "api key not valid", "authentication_error", "invalid_api_key"];
 
@@ -52,6 +53,12 @@ impl From<Failure> for Problem {
 impl Failure {
     fn new(cause: Cause, code: &'static str, what: impl Into<String>, advice: impl Into<String>) -> Self {
         Self { cause, code, what: what.into(), advice: advice.into() }
+    }
+
+    /// Whether a picture or a scan in the request may be what the service could not take.
+    pub fn blames_media(&self) -> bool {
+        let said = self.what.to_lowercase();
+        self.cause != Cause::PromptTooLong && ABOUT_MEDIA.iter().any(|word| said.contains(word))
     }
 
     pub(super) fn unreachable(endpoint: &Endpoint, error: &sidelight_outbound::Error) -> Self {

@@ -1,13 +1,13 @@
 //! A thread's history as rig's messages. rig joins neighbours of one role, and fits ids and images to the vendor.
 
 use rig_core::message::{
-    AssistantContent, AssistantMessage, ImageMediaType, Message, MimeType, ToolCall, ToolFunction, ToolName,
-    ToolResultContent, UserContent,
+    AssistantContent, AssistantMessage, DocumentMediaType, ImageMediaType, Message, MimeType, ToolCall, ToolFunction,
+    ToolName, ToolResultContent, UserContent,
 };
 use serde_json::Value;
 use sidelight_gateway::fence;
 use sidelight_protocol::{Content, ToolResult};
-use sidelight_threads::{Exchange, PastCall, Step};
+use sidelight_threads::{Exchange, Media, PastCall, Step};
 
 use super::note::{self, Author};
 
@@ -17,6 +17,7 @@ pub fn from_history(history: &[Exchange], reader: &Author) -> Vec<Message> {
         match exchange {
             Exchange::User(text) if !text.trim().is_empty() => messages.push(Message::user(text)),
             Exchange::HandCall(call) => messages.push(Message::user(hand_call(call))),
+            Exchange::Media(media) => messages.push(Message::User { content: vec![attached(media)] }),
             Exchange::Step(step) => {
                 let (turn, calls) = note::read(reader, step).unwrap_or_else(|| rebuild(step));
                 let content: Vec<_> = turn.tool_calls().zip(calls).map(|(call, past)| result(call, past)).collect();
@@ -27,6 +28,13 @@ pub fn from_history(history: &[Exchange], reader: &Author) -> Vec<Message> {
         }
     }
     messages
+}
+
+fn attached(media: &Media) -> UserContent {
+    match ImageMediaType::from_mime_type(&media.mime_type) {
+        kind @ Some(_) => UserContent::image_base64(&media.base64, kind, None),
+        None => UserContent::document_base64(&media.base64, Some(DocumentMediaType::PDF)),
+    }
 }
 
 /// A step with nothing opaque in it, which any model can be sent.

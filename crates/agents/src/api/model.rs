@@ -17,6 +17,7 @@ use crate::vendor::Vendor;
 
 const LINE_BYTES: usize = 400;
 
+#[derive(Clone)]
 pub struct ModelOptions {
     pub model: String,
     pub context_window: Option<u32>,
@@ -59,6 +60,20 @@ impl Model {
         Self { author: Author::new(&endpoint, &options.model), endpoint: Arc::new(endpoint), options }
     }
 
+    /// Another model at the same service, with the same settings.
+    pub fn sibling(&self, model: String) -> Self {
+        let options = ModelOptions { model, ..self.options.clone() };
+        Self { author: Author::new(&self.endpoint, &options.model), endpoint: self.endpoint.clone(), options }
+    }
+
+    pub async fn siblings(&self) -> Result<Vec<String>, Failure> {
+        self.endpoint.list_models().await
+    }
+
+    pub fn reads_scans(&self) -> bool {
+        self.endpoint.vendor.is_hosted()
+    }
+
     pub fn options(&self) -> &ModelOptions {
         &self.options
     }
@@ -83,10 +98,19 @@ impl Model {
         self.open(request, Some(prompt.thread_id), Arc::new(heartbeat))
     }
 
-    /// The first line of the answer to one question, outside any thread. It hangs up on the rest.
+    /// One question, outside any thread.
+    pub fn ask(
+        &self,
+        question: &str,
+        max_tokens: u32,
+        heartbeat: impl Fn() + Send + Sync + 'static,
+    ) -> Result<AnswerStream<'_>, Failure> {
+        self.open(CompletionRequest::new(question).max_tokens(u64::from(max_tokens)), None, Arc::new(heartbeat))
+    }
+
+    /// The first line of the answer to one question. It hangs up on the rest.
     pub async fn first_line(&self, question: &str, max_tokens: u32) -> Result<String, Failure> {
-        let request = CompletionRequest::new(question).max_tokens(u64::from(max_tokens));
-        let mut stream = self.open(request, None, Arc::new(|| ()))?;
+        let mut stream = self.ask(question, max_tokens, || ())?;
         let mut text = String::new();
         while text.len() < LINE_BYTES
             && !text.trim_start().contains('\n')

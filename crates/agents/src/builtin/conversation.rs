@@ -2,27 +2,38 @@
 
 use std::time::Duration;
 
-use sidelight_protocol::{Problem, Usage};
-use sidelight_threads::{Exchange, PastCall, Step, ToolRequest, ToolSpec, Turn};
+use sidelight_protocol::{ContextUse, Problem, Usage};
+use sidelight_threads::{Exchange, Media, PastCall, Step, ToolRequest, ToolSpec, Turn};
 
 use super::retry::Retries;
+use super::summary::{self, Summariser};
 use super::window::{Window, prompt_tokens};
 use super::{Builtin, prompt};
-use crate::api::{Answer, Call, Cause, Ending, Failure, Fragment, Prompt};
+use crate::api::{Answer, Call, Cause, Ending, Failure, Fragment, Model, Prompt};
+use crate::retelling::with_media;
 
 /// Each such answer may cost the whole output limit, so the turn's call limit comes too late.
 const MAX_UNUSABLE_ANSWERS: u32 = 3;
 /// What is set aside for an answer where no `max_output_tokens` bounds it.
 const ASSUMED_OUTPUT_TOKENS: u32 = 4096;
 
+/// A window counts as full at this share of it, by the service's own count.
+const FULL_PERCENT: u64 = 85;
+
 pub struct Conversation<'a> {
     agent: &'a Builtin,
+    model: &'a Model,
     turn: Turn,
     history: Vec<Exchange>,
+    /// Where in it each of the person's messages begins.
+    asked: Vec<usize>,
     tools: Vec<ToolSpec>,
     has_unlisted_tools: bool,
     introduction: Option<String>,
+    personal: Option<String>,
     window: Window,
+    was_full: bool,
+    may_summarise: bool,
 }
 
 /// What the person has seen of one answer.
@@ -34,13 +45,32 @@ struct Shown {
 }
 
 impl<'a> Conversation<'a> {
-    pub async fn load(agent: &'a Builtin, turn: Turn) -> Result<Self, Problem> {
-        let history = turn.history().await?;
+    pub async fn load(agent: &'a Builtin, model: &'a Model, turn: Turn) -> Result<Self, Problem> {
+        let (recent, personal) = tokio::try_join!(turn.recent_history(), turn.instructions())?;
+        let skipped = usize::from(recent.summary.is_some());
+        let history: Vec<_> =
+            recent.summary.as_deref().map(summary::told).into_iter().chain(recent.exchanges).collect();
+        let asked = (skipped..history.len()).filter(|at| matches!(history[*at], Exchange::User(_)));
+        let asked = asked.map(|at| with_media(&history, at)).collect();
         let mut tools = if agent.uses_tools { turn.tools().await } else { Vec::new() };
-        let window = Window::new(agent.model.context_window(), agent.model.options().max_output_tokens);
-        let has_unlisted_tools = window.trim(&mut tools);
-        let introduction = turn.introduction().filter(|_| agent.uses_tools);
-        Ok(Self { agent, turn, introduction, history, tools, has_unlisted_tools, window })
+        let window = Window::new(model.context_window(), model.options().max_output_tokens);
+        let is_full = |(last, size): (ContextUse, u32)| last.used.saturating_mul(100) >= u64::from(size) * FULL_PERCENT;
+        let mut conversation = Self {
+            has_unlisted_tools: window.trim(&mut tools),
+            introduction: turn.introduction().filter(|_| agent.uses_tools),
+            was_full: recent.context.zip(model.context_window()).is_some_and(is_full),
+            may_summarise: true,
+            agent,
+            model,
+            turn,
+            history,
+            asked,
+            tools,
+            personal,
+            window,
+        };
+        conversation.withhold(|media| !media.is_image() && !model.reads_scans());
+        Ok(conversation)
     }
 
     pub async fn run(mut self) -> Result<(), Problem> {
@@ -75,9 +105,9 @@ impl<'a> Conversation<'a> {
         let mut retries = Retries::new(self.agent.max_retries);
         loop {
             let mut shown = Shown::default();
-            let (system, start) = self.fit()?;
+            let (system, start) = self.fit().await?;
             let history = &self.history[start..];
-            let most_output = self.agent.model.options().max_output_tokens.unwrap_or(ASSUMED_OUTPUT_TOKENS);
+            let most_output = self.model.options().max_output_tokens.unwrap_or(ASSUMED_OUTPUT_TOKENS);
             self.turn
                 .reserve(Usage::new(prompt_tokens(&system, &self.tools, history) as u64, most_output.into()))
                 .await?;
@@ -88,6 +118,9 @@ impl<'a> Conversation<'a> {
                 Err(failure) if shown.anything => return Err(failure.into()),
                 Err(failure) => failure,
             };
+            if failure.blames_media() && self.withhold(|_| true) {
+                continue;
+            }
             match failure.cause {
                 Cause::Transient(asked_for) => retries.wait(&self.turn, failure, asked_for).await?,
                 Cause::PromptTooLong if self.window.shrink(&self.history, start) => {
@@ -102,13 +135,57 @@ impl<'a> Conversation<'a> {
         }
     }
 
+    /// Puts words in the place of the pictures and scans that the model cannot take. False if there were none.
+    fn withhold(&mut self, which: impl Fn(&Media) -> bool) -> bool {
+        let mut has_changed = false;
+        for (at, exchange) in self.history.iter_mut().enumerate() {
+            let Exchange::Media(media) = exchange else { continue };
+            if which(media) {
+                if self.asked.last().is_some_and(|newest| at >= *newest) {
+                    self.turn.notice(&format!("This model could not take {}, and answers without it.", media.name));
+                }
+                (*exchange, has_changed) = (Exchange::User(media.withheld()), true);
+            }
+        }
+        has_changed
+    }
+
+    /// Replaces the older turns with a summary, if there are any and the model writes one.
+    async fn summarise(&mut self, system: &str) {
+        let wanted = self.window.start_beside_summary(system, &self.tools, &self.history);
+        let first_kept = self.asked.partition_point(|at| *at < wanted).min(self.asked.len().saturating_sub(1));
+        if first_kept == 0 {
+            return;
+        }
+        let (cut, window_tokens) = (self.asked[first_kept], self.window.tokens(&self.history));
+        let summariser =
+            Summariser { model: self.model, turn: &self.turn, max_retries: self.agent.max_retries, window_tokens };
+        let written = async {
+            let failed = |problem: &Problem| {
+                self.turn.notice(&format!("Older turns could not be summarised. {}", problem.message))
+            };
+            summariser.sum_up(&self.history[..cut]).await.inspect_err(failed).ok()
+        };
+        let Some(text) = self.turn.summarise(self.asked.len() - first_kept, written).await else {
+            return self.may_summarise = false;
+        };
+        self.history.splice(..cut, [summary::told(&text)]);
+        self.asked = self.asked[first_kept..].iter().map(|at| at - cut + 1).collect();
+        self.window.reset();
+    }
+
     /// The system prompt, and where the history that fits beside it starts.
-    fn fit(&self) -> Result<(String, usize), Problem> {
+    async fn fit(&mut self) -> Result<(String, usize), Problem> {
         let mut system = prompt::system(&self.tools, self.introduction.as_deref(), self.agent.instructions.as_deref());
         if self.has_unlisted_tools && !self.tools.is_empty() {
             system += prompt::SOME_TOOLS_UNLISTED;
         }
-        let start = self.window.start(&system, &self.tools, &self.history)?;
+        system.extend(self.personal.iter().flat_map(|personal| [prompt::PERSONAL, personal]));
+        let mut start = self.window.start(&system, &self.tools, &self.history)?;
+        if (std::mem::take(&mut self.was_full) || start > 0) && self.may_summarise {
+            self.summarise(&system).await;
+            start = self.window.start(&system, &self.tools, &self.history)?;
+        }
         if start > 0 {
             system += prompt::HISTORY_CUT;
             self.turn.notice("The start of this thread no longer fits the model's context window, and was left out.");
@@ -120,7 +197,7 @@ impl<'a> Conversation<'a> {
         let turn = &self.turn;
         let prompt = Prompt { thread_id: turn.thread_id(), system, tools: &self.tools, history };
         let watched = turn.clone();
-        let mut stream = self.agent.model.stream(&prompt, move || watched.still_working())?;
+        let mut stream = self.model.stream(&prompt, move || watched.still_working())?;
         while let Some(fragment) = stream.next().await? {
             shown.anything = true;
             match fragment {
@@ -132,6 +209,13 @@ impl<'a> Conversation<'a> {
         }
         let answer = stream.finish().await?;
         turn.add_usage(answer.usage);
+        if let Some(size) = self.model.context_window() {
+            // Some servers report no usage.
+            let estimate = || (prompt_tokens(system, &self.tools, history) + answer.text.len() / 4) as u64;
+            let reported =
+                Some(answer.usage.input_tokens.saturating_add(answer.usage.output_tokens)).filter(|it| *it > 0);
+            turn.report_context(reported.unwrap_or_else(estimate), size.into());
+        }
         match answer.ending {
             Ending::Failed(failure) => Err(failure),
             _ => Ok(answer),

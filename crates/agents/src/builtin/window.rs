@@ -6,6 +6,7 @@ use serde_json::Value;
 use sidelight_protocol::{Content, JsonObject, Problem};
 use sidelight_threads::{Exchange, PastCall, ToolSpec};
 
+const SMALLEST_WINDOW: usize = 2_048;
 const IMAGE_TOKENS: usize = 1_000;
 const TOKENS_PER_MESSAGE: usize = 4;
 
@@ -62,6 +63,25 @@ impl Window {
         Ok(start)
     }
 
+    /// The first turn that is kept word for word beside a summary: those from there on take a third of the room.
+    pub fn start_beside_summary(&self, system: &str, tools: &[ToolSpec], history: &[Exchange]) -> usize {
+        let sizes: Vec<_> = history.iter().map(exchange_tokens).collect();
+        let (total, fixed) = (sizes.iter().sum::<usize>(), prompt_tokens(system, tools, &[]));
+        let room = self.tokens.map_or(total, |window| (window - window / 4).saturating_sub(fixed).min(total));
+        start_after(history, &sizes, total - room / 3).max(self.earliest_start)
+    }
+
+    /// Its size, or a guess from a history that the service has found too long.
+    pub fn tokens(&self, history: &[Exchange]) -> usize {
+        let guess = (prompt_tokens("", &[], history) / 2).max(SMALLEST_WINDOW);
+        self.tokens.map_or(guess, |tokens| if self.earliest_start > 0 { tokens.min(guess) } else { tokens })
+    }
+
+    /// The history has been replaced by a shorter one.
+    pub fn reset(&mut self) {
+        self.earliest_start = 0;
+    }
+
     /// Leaves out half of what was sent from `start`. False if only the newest turn was.
     pub fn shrink(&mut self, history: &[Exchange], start: usize) -> bool {
         let sent = &history[start..];
@@ -75,7 +95,7 @@ impl Window {
 fn start_after(history: &[Exchange], sizes: &[usize], tokens: usize) -> usize {
     let (mut start, mut before) = (0, 0);
     for (index, exchange) in history.iter().enumerate() {
-        if index == 0 || !matches!(exchange, Exchange::Step(_)) {
+        if index == 0 || !(matches!(exchange, Exchange::Step(_)) || matches!(history[index - 1], Exchange::Media(_))) {
             start = index;
             if before >= tokens {
                 break;
@@ -127,7 +147,7 @@ fn exchange_tokens(exchange: &Exchange) -> usize {
         Exchange::User(text) => text_tokens(text),
         Exchange::HandCall(call) => call_tokens(call),
         Exchange::Step(step) => text_tokens(&step.text) + step.calls.iter().map(call_tokens).sum::<usize>(),
-        _ => 0,
+        _ => IMAGE_TOKENS,
     };
     TOKENS_PER_MESSAGE + content
 }

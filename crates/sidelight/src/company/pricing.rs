@@ -12,6 +12,7 @@ pub(crate) const MOST_CREDITS: f64 = 1e9;
 #[derive(Debug)]
 pub(crate) struct Pricing {
     pub per_person: Option<Amount>,
+    pub voice_per_minute: Option<Amount>,
     pub period: Period,
     /// By an agent's id, or a model's name.
     pub models: Vec<(String, TokenPrices)>,

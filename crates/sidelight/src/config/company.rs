@@ -84,7 +84,7 @@ pub(super) fn groups(file: &Node) -> Result<Vec<Group>> {
 }
 
 pub(super) fn pricing(table: &Node) -> Result<Pricing> {
-    table.only_keys(&["per_person", "period", "models", "tools"])?;
+    table.only_keys(&["per_person", "period", "models", "tools", "voice_per_minute"])?;
     let entries =
         |key| Ok::<_, anyhow::Error>(table.get(key).map(|node| node.entries()).transpose()?.unwrap_or_default());
     let model = |node: &Node| {
@@ -110,6 +110,7 @@ pub(super) fn pricing(table: &Node) -> Result<Pricing> {
     };
     Ok(Pricing {
         per_person: table.get("per_person").as_ref().map(credits).transpose()?,
+        voice_per_minute: table.get("voice_per_minute").as_ref().map(credits).transpose()?.filter(|price| *price > 0),
         period: table.optional("period")?.unwrap_or(Period::Month),
         models: entries("models")?.iter().map(model).collect::<Result<_>>()?,
         tools: entries("tools")?.iter().map(tool).collect::<Result<_>>()?,

@@ -7,6 +7,7 @@ mod expand;
 mod mcp;
 mod paths;
 mod source;
+mod voice;
 
 use std::path::Path;
 
@@ -31,9 +32,10 @@ use crate::{
     Environment,
     company::{Groups, Pricing, ProviderSettings},
     site::{Authority, Names, Site},
+    voice::Voice,
 };
 
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 21] = [
     "default_agent",
     "auto_title",
     "public_url",
@@ -54,6 +56,7 @@ const KEYS: [&str; 20] = [
     "groups",
     "credits",
     "audit",
+    "voice",
 ];
 
 /// Events nest arguments a few levels deeper, and the JSON reader stops at 128.
@@ -74,6 +77,7 @@ pub(crate) struct Config {
     pub groups: Groups,
     pub pricing: Option<Pricing>,
     pub retention_days: Option<u32>,
+    pub voice: Option<Voice>,
 }
 
 impl Config {
@@ -104,6 +108,7 @@ impl Config {
             groups: Groups(company::groups(&file)?),
             pricing: file.get("credits").as_ref().map(company::pricing).transpose()?,
             retention_days: company::retention_days(&file)?,
+            voice: file.get("voice").as_ref().map(voice::read).transpose()?,
         })
     }
 }

@@ -72,6 +72,15 @@ pub(super) async fn serve(
             let open = [("access-control-allow-origin", "*"), ("cross-origin-resource-policy", "cross-origin")];
             Ok((open, file("sdk.js", &headers).ok_or(ApiError::not_found("file"))?).into_response())
         }
+        "sw.js" => {
+            let policy = [(header::CONTENT_SECURITY_POLICY, "default-src 'self'")];
+            Ok((policy, file("sw.js", &headers).ok_or(ApiError::not_found("file"))?).into_response())
+        }
+        // A worker takes its policy from its own file. It may load more of the client, and reach nothing.
+        path if path.starts_with("assets/") && path.ends_with(".js") => {
+            let policy = [(header::CONTENT_SECURITY_POLICY, "default-src 'none'; script-src 'self'")];
+            Ok((policy, file(path, &headers).ok_or(ApiError::not_found("file"))?).into_response())
+        }
         path if path.contains('.') && path != "index.html" => file(path, &headers).ok_or(ApiError::not_found("file")),
         // The client knows its own pages, and says so of any other.
         _ => page(&app, &host, identify(&app, &headers).await.ok().flatten()),
@@ -88,7 +97,7 @@ fn page(app: &App, host: &Authority, person: Option<Person>) -> Result<Response>
     let policy = format!(
         "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; \
          font-src 'self' data:; manifest-src 'self'; connect-src 'self' {probe}; frame-src 'self' {frames} {apps}; \
-         media-src data:; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
+         worker-src 'self'; media-src data: blob:; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
     );
     let headers = [(header::CONTENT_SECURITY_POLICY, policy), (header::CACHE_CONTROL, "private, no-cache".to_owned())];
     Ok((headers, [(header::X_DNS_PREFETCH_CONTROL, "off")], Html(html)).into_response())

@@ -15,9 +15,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     AppState,
-    error::{ApiError, Result},
+    error::Result,
     extract::Query,
-    threads::{LONGEST_SEARCH, page_size, read_cursor},
+    threads::{page_size, read_cursor, search_text},
 };
 use crate::auth::Person;
 
@@ -72,11 +72,9 @@ enum Format {
 
 impl Filter {
     fn for_store(&self) -> Result<AuditFilter> {
-        let [person, agent, thread_id, text] = [&self.person, &self.agent, &self.thread_id, &self.q]
+        let [person, agent, thread_id] = [&self.person, &self.agent, &self.thread_id]
             .map(|text| text.as_deref().unwrap_or_default().trim().to_owned());
-        if text.chars().count() > LONGEST_SEARCH {
-            return Err(ApiError::over_limit(format!("A search can have at most {LONGEST_SEARCH} characters.")));
-        }
+        let text = search_text(&self.q)?.to_owned();
         let before = self.to.map(|to| (to, String::new()));
         Ok(AuditFilter { person, action: self.action, agent, thread_id, text, from: self.from.unwrap_or(0), before })
     }

@@ -54,9 +54,10 @@ impl From<ThreadError> for ApiError {
             ThreadError::NotFound(_) => StatusCode::NOT_FOUND,
             ThreadError::Invalid(_) => StatusCode::BAD_REQUEST,
             ThreadError::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
-            ThreadError::AgentUnavailable(_) | ThreadError::AskClosed | ThreadError::AlreadyPressed => {
-                StatusCode::CONFLICT
-            }
+            ThreadError::AgentUnavailable(_)
+            | ThreadError::AskClosed
+            | ThreadError::Busy
+            | ThreadError::AlreadyPressed => StatusCode::CONFLICT,
             ThreadError::Agent(_) => StatusCode::FAILED_DEPENDENCY,
             ThreadError::OutOfCredits(_) => StatusCode::PAYMENT_REQUIRED,
             ThreadError::Closed | ThreadError::StoreAway => StatusCode::SERVICE_UNAVAILABLE,

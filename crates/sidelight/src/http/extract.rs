@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
+    body::Bytes,
     extract::{FromRequest, FromRequestParts, Request},
     http::{header::CONTENT_LENGTH, request::Parts},
 };
@@ -18,6 +19,24 @@ use super::{
 };
 use crate::auth::Person;
 
+/// `what` begins the sentence that refuses one past the limit, which is given with its name.
+pub(super) async fn read_body(request: Request, app: &App, what: &str, (most, name): (usize, &str)) -> Result<Bytes> {
+    let too_large = || ApiError::over_limit(format!("{what} can have at most {most} bytes (limits.{name})."));
+    let declared = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
+    if declared.is_some_and(|length| length > most) {
+        return Err(too_large());
+    }
+    let sender = request.extensions().get::<Person>().filter(|person| person.id != OWNER).cloned();
+    let bytes = axum::body::to_bytes(request.into_body(), most).await.map_err(|_| too_large())?;
+    // A body can be held back until its sender has been disabled.
+    if let Some(sender) = sender
+        && app.auth.as_of_now(&sender).await?.is_none_or(|now| now.profile.role != sender.profile.role)
+    {
+        return Err(unauthorized());
+    }
+    Ok(bytes)
+}
+
 /// A JSON body. An empty one counts as `{}`.
 pub(super) struct Body<T>(pub T);
 
@@ -25,25 +44,10 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
-        let (most_bytes, most_levels) = (app.limits.body_bytes, app.limits.json_depth);
-        let too_large = || {
-            ApiError::over_limit(format!("A request's body can have at most {most_bytes} bytes (limits.body_bytes)."))
-        };
+        let most_levels = app.limits.json_depth;
         let too_deep =
             || ApiError::over_limit(format!("JSON can nest at most {most_levels} levels (limits.json_depth)."));
-        let declared =
-            request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
-        if declared.is_some_and(|length| length > most_bytes) {
-            return Err(too_large());
-        }
-        let sender = request.extensions().get::<Person>().filter(|person| person.id != OWNER).cloned();
-        let bytes = axum::body::to_bytes(request.into_body(), most_bytes).await.map_err(|_| too_large())?;
-        // A body can be held back until its sender has been disabled.
-        if let Some(sender) = sender
-            && app.auth.as_of_now(&sender).await?.is_none_or(|now| now.profile.role != sender.profile.role)
-        {
-            return Err(unauthorized());
-        }
+        let bytes = read_body(request, app, "A request's body", (app.limits.body_bytes, "body_bytes")).await?;
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let value: Value = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { bytes }).map_err(|error| {
             if error.to_string().starts_with("recursion limit") {

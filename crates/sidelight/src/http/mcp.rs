@@ -73,7 +73,7 @@ async fn client_with(app: &App, owner: &str, mut token: McpToken, secret: &str) 
 
 async fn standing_thread(app: &App, owner: &str, name: &str) -> Result<std::sync::Arc<LiveThread>> {
     let thread = app.threads.create(owner, None).await?;
-    thread.update(ThreadPatch { title: Some(format!("{name} (MCP client)")), agent: None, folder: None }).await?;
+    thread.update(ThreadPatch { title: Some(format!("{name} (MCP client)")), ..ThreadPatch::default() }).await?;
     Ok(thread)
 }
 

@@ -3,6 +3,7 @@
 mod agents;
 mod assets;
 mod audit;
+mod away;
 mod connections;
 mod controls;
 mod credits;
@@ -11,6 +12,7 @@ mod devices;
 mod error;
 mod events;
 mod extract;
+mod files;
 mod forward;
 mod frames;
 mod guard;
@@ -21,6 +23,7 @@ mod people;
 mod prompts;
 mod provider;
 mod routes;
+mod search;
 mod session;
 mod sign_in;
 mod socket;
@@ -29,6 +32,8 @@ mod socket_dialogs;
 mod threads;
 mod tokens;
 mod tools;
+mod versions;
+mod voice;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -57,6 +62,7 @@ use crate::{
     company::{HouseRules, Paces, Provider},
     homes::Homes,
     site::Site,
+    voice::Voice,
 };
 
 pub(crate) struct App {
@@ -91,6 +97,7 @@ pub(crate) struct App {
     pub stopped: CancellationToken,
     pub store: Store,
     pub threads: Threads,
+    pub voice: Option<Voice>,
 }
 
 type AppState = axum::extract::State<Arc<App>>;

@@ -37,22 +37,25 @@ fn table() -> Vec<(Terms, UtoipaMethodRouter<Arc<App>>)> {
             frames::probe, frames::document, mini_apps::sample;
 
         Read.anywhere() => describe, session::read, threads::list, threads::blob, frames::source, credits::balance,
-            tools::allowances, mini_apps::list, devices::download;
+            tools::allowances, mini_apps::list, devices::download, search::find, files::read, files::read_upload, away::inbox;
         Read.at_home() => agents::list, agents::folders, threads::read, events::follow, socket::upgrade, credits::cost,
             controls::commands, controls::thread_commands, controls::read, tools::list, tools::list_in_thread,
             tools::switches, tools::calls, connections::list, prompts::list, frames::create, devices::list,
-            devices::of_thread;
+            devices::of_thread, versions::messages, versions::export;
 
         Send.at_home() => threads::create, threads::change, threads::delete, threads::withdraw, threads::interrupt,
-            tools::change_switches, prompts::fill, connections::restart, devices::pick, mini_apps::check;
-        Send.at_home().as_message() => threads::send, tools::run, controls::press;
+            tools::change_switches, prompts::fill, connections::restart, devices::pick, mini_apps::check, files::upload,
+            files::remove_upload, voice::transcribe, voice::speak;
+        Send.at_home().as_message() => threads::send, tools::run, controls::press, versions::retry, versions::fork,
+            versions::import;
 
         // An agent's options include modes in which it asks nothing.
         Approve.at_home() => threads::answer, controls::set_option, devices::allow_site, tools::revoke;
 
         Personal.at_home() => session::change_settings, sign_in::sign_out, sign_in::link_for_self, tokens::list,
             tokens::mint, tokens::revoke, mcp::list_tokens, mcp::mint, mcp::revoke, connections::add, connections::remove,
-            connections::sign_in, connections::sign_out, devices::offer_pairing, devices::revoke, mini_apps::token;
+            connections::sign_in, connections::sign_out, devices::offer_pairing, devices::revoke, mini_apps::token,
+            away::list, away::subscribe, away::unsubscribe, away::test;
 
         Admin.anywhere() => agents::add, agents::models, agents::remove, people::list, people::invite, people::change,
             people::invite_again, credits::usage, audit::list, audit::export;

@@ -5,7 +5,11 @@ use serde_json::json;
 use sidelight_protocol::{Abilities, AuditAction, Session, Settings, SettingsPatch};
 use sidelight_threads::{Resource, clip};
 
-use super::{AppState, error::Result, extract::Body};
+use super::{
+    AppState,
+    error::{ApiError, Result},
+    extract::Body,
+};
 use crate::{VERSION, auth::Person, homes::Visit, site::Authority};
 
 /// Read who you are, your settings, the version and the limits
@@ -21,6 +25,7 @@ pub(super) async fn read(
         version: VERSION.to_owned(),
         abilities: Abilities { browser, own_servers },
         credits: app.rules.pricing.is_some(),
+        voice: app.voice.is_some(),
         settings: app.store.settings(&person.id).await?,
         limits: app.limits,
         config_file: app.config_file.as_ref().filter(|_| person.is_admin()).map(|path| path.display().to_string()),
@@ -39,6 +44,13 @@ pub(super) async fn change_settings(
     Body(patch): Body<SettingsPatch>,
 ) -> Result<Json<Settings>> {
     let mut settings = app.store.settings(&visit.person).await?;
+    let most = app.limits.instructions_chars;
+    if patch.instructions.as_ref().is_some_and(|text| text.chars().count() > most) {
+        return Err(ApiError::over_limit(format!(
+            "Instructions can have at most {most} characters (limits.instructions_chars)."
+        )));
+    }
+    settings.instructions = patch.instructions.map_or(settings.instructions, |text| text.trim().to_owned());
     settings.views = patch.views.unwrap_or(settings.views);
     if let Some(sources) = patch.sending_sources {
         let named: Vec<&str> = sources.iter().take(100).map(|source| clip(source, 100)).collect();

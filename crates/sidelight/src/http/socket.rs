@@ -22,6 +22,7 @@ use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, interval_at, timeout},
 };
+use tokio_util::sync::DropGuard;
 
 use super::{
     App, AppState,
@@ -30,8 +31,13 @@ use super::{
     monitor::Counted,
     socket_apps::{Incoming, OpenRequests},
     socket_dialogs::without_dialogs,
+    voice::converse,
 };
-use crate::{VERSION, auth::Person, homes::Visit};
+use crate::{
+    VERSION,
+    auth::Person,
+    homes::{Share, Visit},
+};
 
 /// A client that takes longer than this to accept a frame, or to say hello, is dropped and resumes.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -57,6 +63,8 @@ struct Connection {
     runs: SelectAll<BoxStream<'static, Run>>,
     awaited: HashMap<String, oneshot::Sender<TabReply>>,
     app_requests: OpenRequests,
+    looking: Option<Share>,
+    conversation: Option<DropGuard>,
     /// For tasks that have something to tell the client.
     outbox: mpsc::Sender<ServerFrame>,
 }
@@ -85,6 +93,8 @@ pub(super) async fn upgrade(
             runs,
             awaited,
             app_requests,
+            looking: None,
+            conversation: None,
             outbox,
         };
         let Err(Closed) = connection.serve(outgoing).await;
@@ -100,6 +110,17 @@ pub(super) fn accept(
     let not_upgraded =
         |_| ApiError::invalid("This route is a WebSocket. A proxy must pass the Upgrade and Connection headers on.");
     Ok(upgrade.map_err(not_upgraded)?.max_message_size(app.limits.body_bytes).read_buffer_size(4096))
+}
+
+fn frame_of(change: &ListChange) -> Option<ServerFrame> {
+    Some(match change {
+        ListChange::Changed(thread) => ServerFrame::ThreadChanged { thread: thread.clone() },
+        ListChange::Deleted(id) => ServerFrame::ThreadDeleted { thread_id: id.clone() },
+        ListChange::Switched(id) => ServerFrame::SwitchesChanged { thread_id: id.clone() },
+        ListChange::AgentChanged(id) => ServerFrame::AgentChanged { thread_id: id.clone() },
+        ListChange::AskOpened(_) | ListChange::AskClosed => ServerFrame::InboxChanged,
+        ListChange::LongTurnEnded(..) => return None,
+    })
 }
 
 impl Connection {
@@ -141,10 +162,7 @@ impl Connection {
                 },
                 change = list_changes.recv() => match change.as_deref() {
                     Ok((owner, _)) if *owner != self.person.id => {}
-                    Ok((_, ListChange::Changed(thread))) => self.send(ServerFrame::ThreadChanged { thread: thread.clone() }).await?,
-                    Ok((_, ListChange::Deleted(id))) => self.send(ServerFrame::ThreadDeleted { thread_id: id.clone() }).await?,
-                    Ok((_, ListChange::Switched(id))) => self.send(ServerFrame::SwitchesChanged { thread_id: id.clone() }).await?,
-                    Ok((_, ListChange::AgentChanged(id))) => self.send(ServerFrame::AgentChanged { thread_id: id.clone() }).await?,
+                    Ok((_, change)) => if let Some(frame) = frame_of(change) { self.send(frame).await? },
                     Err(_) => self.send(ServerFrame::Refresh).await?,
                 },
                 Ok(()) = refresh.changed() => self.send(ServerFrame::Refresh).await?,
@@ -221,6 +239,12 @@ impl Connection {
             Ok(ClientFrame::MiniAppClosed { thread_id, surface_id }) => {
                 self.tab.iter().for_each(|tab| tab.withdraw(&thread_id, &surface_id))
             }
+            Ok(ClientFrame::Presence { looking }) => self.looking = looking.then(|| self.visit.lookers.join()),
+            Ok(ClientFrame::VoiceStart { thread_id }) => {
+                let who = (self.person.clone(), self.visit.clone());
+                self.conversation = Some(converse(self.app.clone(), who, thread_id, self.outbox.clone()));
+            }
+            Ok(ClientFrame::VoiceEnd) => self.conversation = None,
             Ok(ClientFrame::Ping) => self.send(ServerFrame::Heartbeat).await?,
             Ok(ClientFrame::Hello { .. }) => {}
             Err(error) => {

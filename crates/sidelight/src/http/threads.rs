@@ -7,9 +7,9 @@ use sidelight_protocol::{
     ApprovalAnswer, AskSettled, AuditAction, MessageAccepted, NewMessage, NewThread, Thread, ThreadList, ThreadPatch,
     Timestamp,
 };
-use sidelight_store::ThreadCursor;
+use sidelight_store::{Shelf, ThreadCursor, ThreadFilter};
 use sidelight_threads::PAGE_MESSAGES;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use super::{
     App, AppState,
@@ -20,7 +20,7 @@ use crate::auth::Person;
 
 const PAGE_THREADS: usize = 50;
 const LARGEST_PAGE: usize = 1000;
-pub(super) const LONGEST_SEARCH: usize = 1000;
+const LONGEST_SEARCH: usize = 1000;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -30,10 +30,20 @@ pub(super) struct ListQuery {
     q: Option<String>,
     /// Only the threads of this mini app.
     app_id: Option<String>,
+    /// Only those threads. Without it, archived ones are listed only for `q`.
+    #[param(inline)]
+    shelf: Option<NamedShelf>,
     /// The `nextCursor` of the page before.
     cursor: Option<String>,
     /// 50 unless given; at most 1000.
     limit: Option<usize>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum NamedShelf {
+    Pinned,
+    Archived,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -54,6 +64,11 @@ fn given(parameter: &Option<String>) -> Option<&str> {
     parameter.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
 
+pub(super) fn search_text(parameter: &Option<String>) -> Result<&str> {
+    let text = Some(given(parameter).unwrap_or_default()).filter(|text| text.chars().count() <= LONGEST_SEARCH);
+    text.ok_or_else(|| ApiError::over_limit(format!("A search can have at most {LONGEST_SEARCH} characters.")))
+}
+
 /// The time and the id of the last entry of the page before.
 pub(super) fn read_cursor(cursor: &Option<String>) -> Result<Option<(Timestamp, String)>> {
     let parse = |cursor: &str| cursor.split_once('.').and_then(|(time, id)| Some((time.parse().ok()?, id.to_owned())));
@@ -68,13 +83,15 @@ pub(super) async fn list(
     Query(query): Query<ListQuery>,
 ) -> Result<Json<ThreadList>> {
     let after = read_cursor(&query.cursor)?.map(|(updated_at, id)| ThreadCursor { updated_at, id });
-    let search = given(&query.q).unwrap_or_default();
-    if search.chars().count() > LONGEST_SEARCH {
-        return Err(ApiError::over_limit(format!("A search can have at most {LONGEST_SEARCH} characters.")));
-    }
-    let limit = page_size(query.limit, PAGE_THREADS);
-    let mut threads =
-        app.store.list_threads(&person.id, search, given(&query.app_id), after.as_ref(), limit + 1).await?;
+    let shelf = match query.shelf {
+        Some(NamedShelf::Pinned) => Shelf::Pinned,
+        Some(NamedShelf::Archived) => Shelf::Archived,
+        None => Shelf::Usual,
+    };
+    let (text, app_id) = (search_text(&query.q)?, given(&query.app_id).unwrap_or_default());
+    let (filter, limit) =
+        (ThreadFilter { text, app_id, shelf, after: after.as_ref() }, page_size(query.limit, PAGE_THREADS));
+    let mut threads = app.store.list_threads(&person.id, &filter, limit + 1).await?;
     let has_more = threads.len() > limit;
     threads.truncate(limit);
     let next_cursor = threads.last().filter(|_| has_more).map(|last| format!("{}.{}", last.updated_at, last.id));
@@ -107,7 +124,7 @@ pub(super) async fn read(
     Ok(Json(thread.snapshot(given(&page.before), page_size(page.limit, PAGE_MESSAGES)).await?))
 }
 
-/// Rename a thread, or give it another agent or folder
+/// Rename, pin or archive a thread, or give it another agent or folder
 #[utoipa::path(patch, path = "/api/threads/{id}", operation_id = "changeThread", request_body = ThreadPatch,
     responses((status = NO_CONTENT, description = "Stored")))]
 pub(super) async fn change(
@@ -131,7 +148,7 @@ pub(super) async fn delete(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Send a message; during a turn it is queued
+/// Send a message, or edit one; during a turn it is queued
 #[utoipa::path(post, path = "/api/threads/{id}/messages", operation_id = "sendMessage", request_body = NewMessage,
     responses((status = ACCEPTED, body = MessageAccepted)))]
 pub(super) async fn send(
@@ -141,7 +158,7 @@ pub(super) async fn send(
     Body(message): Body<NewMessage>,
 ) -> Result<(StatusCode, Json<MessageAccepted>)> {
     let thread = app.threads.open(&person.id, &id).await?;
-    let message_id = thread.send_quoting(message.quotes.unwrap_or_default(), message.text, message.client_id).await?;
+    let message_id = thread.send_message(message).await?;
     accepted(&app, &person, &id, message_id).await
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::{
     browser::{begin, ended, outline},
     mcp_endpoint,
-    support::{App, Chat, Device, Kit, Tab, column, text_of, until_true, word},
+    support::{App, Device, Kit, Tab, column, until_true, word},
 };
 
 const PUBLIC_URL: &str = "http://localhost:9";
@@ -21,10 +21,6 @@ async fn pair(more: &str) -> (App, App) {
         until_true("both to be known", async || instance.metric("sidelight_instances").await == 2.0).await;
     }
     (home, other)
-}
-
-async fn texts(app: &App, chat: &Chat) -> Vec<String> {
-    chat.read(app).await["messages"].as_array().unwrap().iter().map(text_of).collect()
 }
 
 fn calls_of(kit: &Kit, tool: &str) -> usize {
@@ -121,7 +117,7 @@ async fn a_dead_instances_turns_are_closed_or_resumed_with_nobody_asking() {
     assert_eq!(other.answer(&ask, json!({"decision": "allow"})).await.0, 200);
     assert_eq!(events.until("turn.ended").await["reason"], "done");
     until_true("the queue to be answered", async || calling.read(&other).await["status"] == "idle").await;
-    assert_eq!(texts(&other, &calling).await, ["go", "shown", "queued", "OK"]);
+    assert_eq!(calling.texts(&other).await, ["go", "shown", "queued", "OK"]);
     assert_eq!(calling.read(&other).await["messages"][1]["parts"][1]["state"], "unknown");
     assert_eq!([calls_of(&kit, "wait"), calls_of(&kit, "echo")], [1, 1]);
 }
@@ -144,7 +140,7 @@ async fn a_stalled_instance_that_comes_back_writes_and_runs_nothing_and_serves_a
     while events.next().await.is_some() {}
     until_true("it to join again", async || other.metric("sidelight_instances").await == 2.0).await;
     chat.turn(&home, "through it").await;
-    assert_eq!(texts(&home, &chat).await, ["go", "before", "again", "OK", "through it", "OK"]);
+    assert_eq!(chat.texts(&home).await, ["go", "before", "again", "OK", "through it", "OK"]);
     assert_eq!((&*events.text(), calls_of(&kit, "echo")), ("before", 0));
 }
 
@@ -167,7 +163,7 @@ async fn sigterm_lets_a_turn_finish_and_hands_over_what_waits() {
     home.exited().await;
     assert_eq!(other.answer(&ask, json!({"confirmed": true})).await.0, 200);
     until_true("the queue to be answered", async || {
-        texts(&other, &running).await == ["go", "half and half", "next", "OK"]
+        running.texts(&other).await == ["go", "half and half", "next", "OK"]
     })
     .await;
 }

@@ -14,6 +14,7 @@ mod company;
 mod dialogs;
 mod durability;
 mod edits;
+mod everyday;
 mod examples;
 mod instances;
 mod long_calls;

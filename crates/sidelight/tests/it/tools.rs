@@ -174,14 +174,14 @@ async fn a_sources_advice_is_in_the_prompt_once_and_only_with_its_tools() {
 #[tokio::test]
 async fn tools_that_would_fill_a_small_window_are_left_to_find_tools() {
     let wordy = |n| ToolDefinition::new(format!("t{n:02}"), "", "word ".repeat(200), json!({"type": "object"}));
-    let notes = Notes { more_tools: Vec::from_iter((0..60).map(wordy)).into(), ..Notes::default() };
+    let notes = Notes { more_tools: Vec::from_iter((0..30).map(wordy)).into(), ..Notes::default() };
     let small =
         "[agents.small]\nkind = \"openai-compatible\"\nbase_url = \"{model}/v1\"\nmodel = \"m\"\ncontext_window = 8192";
     let (app, _) = notes.serve(&format!("default_agent = \"small\"\n[policy]\nallow = [\"*\"]\n{small}")).await;
-    let call = app.new_chat().await.turn_with_call(&app, "call_tool", json!({"name": "notes_t59"})).await;
+    let call = app.new_chat().await.turn_with_call(&app, "call_tool", json!({"name": "notes_t29"})).await;
     assert_eq!(call["state"], "done");
     let request = app.model.requests().remove(0).body;
     let listed = request["tools"].to_string();
-    assert!(listed.contains("show_view") && listed.contains("notes_t00") && !listed.contains("notes_t59"), "{listed}");
+    assert!(listed.contains("show_view") && listed.contains("notes_t00") && !listed.contains("notes_t29"), "{listed}");
     assert!(request["messages"][0].to_string().contains("more tools than your list shows"));
 }

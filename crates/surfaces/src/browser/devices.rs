@@ -215,7 +215,7 @@ impl Devices {
         self.changes.announce(owner, BUILT_IN_SOURCE, SourceChange::State);
     }
 
-    pub(super) async fn pusher(&self) -> Result<&Pusher> {
+    pub async fn pusher(&self) -> Result<&Pusher> {
         let load = async || {
             let new = Pusher::new_key().map_err(|_| StoreError::Unsealable)?;
             let key = self.store.shared_secret(&self.sealing, PUSH_KEY, "vapid", &new).await?;

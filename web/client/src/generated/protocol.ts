@@ -233,6 +233,19 @@ export type AskOutcome = "answered" | "denied" | "cancelled" | "expired" | "inte
 
 export type AskSettled = { outcome: AskOutcome, };
 
+/**
+ * Until it is sent, its bytes are at `/api/uploads/{id}`; afterwards at `/api/threads/{id}/files/{hash}`.
+ */
+export type Attachment = { id: string, name: string, 
+/**
+ * Told from its content, not its name.
+ */
+format: FileFormat, mimeType: string, bytes: number, hash: string, 
+/**
+ * The hash of the text that a model reads, among the thread's blobs. Absent for an image and a scanned PDF.
+ */
+textHash?: string, pages?: number, };
+
 export type AuditAction = "call" | "agentTool" | "read" | "answer" | "allowed" | "sent" | "signIn" | "signOut" | "tokenMinted" | "tokenRevoked" | "browserPaired" | "browserRevoked" | "serverAdded" | "serverRemoved" | "invited" | "personChanged" | "agentAdded" | "agentRemoved" | "auditExported";
 
 export type AuditEntry = { id: string, at: number, 
@@ -487,7 +500,7 @@ export type CallSteps = {
  */
 place: string, list: Array<CallStep>, };
 
-export type Change = { "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "thread.moved", folder: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.withheld" } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, };
+export type Change = { "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "thread.moved", folder: string | null, } | { "type": "thread.filed", pinned: boolean, archived: boolean, } | { "type": "thread.rewound", messageId: string, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.withheld" } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, };
 
 export type Chart = { kind: ChartKind, title: string, stacked: boolean, x: ChartAxis, yTitle: string, series: Array<ChartSeries>, 
 /**
@@ -531,7 +544,7 @@ values: Array<number | null>, };
 
 export type ChartUnit = { prefix: string, suffix: string, };
 
-export type ClientFrame = { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "miniAppOffer", threadId: string, surfaceId: string, tools: Array<JsonValue>, } | { "type": "miniAppClosed", threadId: string, surfaceId: string, } | { "type": "ping" };
+export type ClientFrame = { "type": "hello", version: number, capabilities: Array<string>, } | { "type": "subscribe", threadId: string, after: number, } | { "type": "unsubscribe", threadId: string, } | { "type": "active" } | { "type": "reply", requestId: string, reply: TabReply, } | { "type": "appRequest", requestId: string, threadId: string, viewId: string, method: string, params: { [key in string]: JsonValue }, } | { "type": "appCancel", requestId: string, } | { "type": "offer", threadId: string, viewId: string, pinned: boolean, tools: Array<JsonValue>, } | { "type": "miniAppOffer", threadId: string, surfaceId: string, tools: Array<JsonValue>, } | { "type": "miniAppClosed", threadId: string, surfaceId: string, } | { "type": "presence", looking: boolean, } | { "type": "voiceStart", threadId: string, } | { "type": "voiceEnd" } | { "type": "ping" };
 
 export type CodePart = { code: string, language?: string, path?: string, };
 
@@ -577,11 +590,11 @@ currency: string, };
 
 export type CostItem = { kind: CostKind, 
 /**
- * An agent's id, or a tool's real name.
+ * An agent's id, a tool's real name, `conversation` or `dictation`.
  */
 name: string, credits: number, };
 
-export type CostKind = "model" | "tool";
+export type CostKind = "model" | "tool" | "voice";
 
 export type Decision = "allow" | "deny";
 
@@ -675,7 +688,15 @@ export type Ending = { reason: EndReason,
 /**
  * Why it failed, or what interrupted it if that was not Stop.
  */
-error?: Problem, usage?: Usage, };
+error?: Problem, usage?: Usage, 
+/**
+ * The model that answered, if the agent names one.
+ */
+model?: string, 
+/**
+ * How full the model's context window was, if its size is known.
+ */
+context?: ContextUse, };
 
 export type Entrypoint = "global" | "thread";
 
@@ -687,7 +708,9 @@ export type ErrorBody = { error: Problem, };
 /**
  * One entry of a thread's log. Numbers rise by one; only a `snapshot` may jump.
  */
-export type Event = { seq: number, } & ({ "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "thread.moved", folder: string | null, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.withheld" } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, });
+export type Event = { seq: number, } & ({ "type": "snapshot", thread: Thread, } | { "type": "thread.updated", title: string, agent: string | null, } | { "type": "thread.moved", folder: string | null, } | { "type": "thread.filed", pinned: boolean, archived: boolean, } | { "type": "thread.rewound", messageId: string, } | { "type": "message.queued", message: Message, } | { "type": "message.withdrawn", messageId: string, } | { "type": "message.added", message: Message, } | { "type": "turn.started", message: Message, } | { "type": "text.delta", messageId: string, text: string, } | { "type": "reasoning.delta", messageId: string, text: string, } | { "type": "arguments.delta", messageId: string, callId: string, text: string, } | { "type": "part.set", messageId: string, index: number, part: Part, } | { "type": "turn.retrying", retry: Retry, } | { "type": "ask.opened", ask: Ask, } | { "type": "ask.withheld" } | { "type": "ask.closed", askId: string, outcome: AskOutcome, } | { "type": "message.ended", messageId: string, ending: Ending, } | { "type": "turn.ended", reason: EndReason, error?: Problem, });
+
+export type FileFormat = "image" | "pdf" | "text";
 
 export type FilePart = { path: string, 
 /**
@@ -773,6 +796,18 @@ export type ImagePart = {
  */
 url: string, alt: string, };
 
+export type Inbox = { 
+/**
+ * The oldest first; at most 500.
+ */
+items: Array<InboxItem>, };
+
+export type InboxItem = { thread: ThreadSummary, ask: Ask, 
+/**
+ * The ask in one sentence.
+ */
+summary: string, };
+
 /**
  * A link that signs one browser in, once. It is shown only now.
  */
@@ -789,7 +824,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * Set in the configuration file's `[limits]`, under the same names in snake_case.
  */
-export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, appCallSeconds: number, appTokenSeconds: number, browserSteps: number, browserStepSeconds: number, browserWakeSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, requestsPerMinute: number, messagesPerMinute: number, awaySeconds: number, leaseSeconds: number, drainSeconds: number, };
+export type Limits = { messageChars: number, queuedMessages: number, bodyBytes: number, jsonDepth: number, attachmentBytes: number, imageBytes: number, attachmentsPerMessage: number, importBytes: number, instructionsChars: number, listedTools: number, viewBytes: number, appBytes: number, appStateBytes: number, chartPoints: number, partsBytes: number, resultBytes: number, resultCharsForModel: number, callsPerTurn: number, callSeconds: number, longCallSeconds: number, appCallSeconds: number, appTokenSeconds: number, browserSteps: number, browserStepSeconds: number, browserWakeSeconds: number, pendingSeconds: number, askSeconds: number, stallSeconds: number, frameMessagesPerSecond: number, requestsPerMinute: number, messagesPerMinute: number, longTurnSeconds: number, awaySeconds: number, leaseSeconds: number, drainSeconds: number, };
 
 export type LinkPart = { 
 /**
@@ -876,9 +911,27 @@ guest?: string,
 /**
  * How the turn that wrote it ended. Absent on what an agent posted between turns.
  */
-ending?: Ending, };
+ending?: Ending, 
+/**
+ * After an edit or a retry: the first of the messages that it took the place of, which can still be read.
+ */
+replaces?: string, 
+/**
+ * True if the person said it in a voice conversation.
+ */
+spoken?: boolean, };
 
 export type MessageAccepted = { messageId: string, };
+
+export type MessagePage = { 
+/**
+ * Oldest first.
+ */
+messages: Array<Message>, 
+/**
+ * Later messages exist. The running turn's is only in the thread itself.
+ */
+hasMore: boolean, };
 
 /**
  * A web app at its own address, which opens beside the chat.
@@ -968,6 +1021,12 @@ export type NewConnection = { name: string, url: string,
  */
 headers?: { [key in string]: string }, };
 
+export type NewFork = { 
+/**
+ * The last message that the new thread gets. It may be one that an edit or a retry has replaced.
+ */
+messageId: string, };
+
 export type NewMcpToken = { 
 /**
  * Approvals name the client by it.
@@ -976,9 +1035,21 @@ name: string, };
 
 export type NewMessage = { 
 /**
- * It may be empty if there are quotes.
+ * It may be empty if there are quotes or attachments.
  */
 text: string, quotes?: Array<Quote>, 
+/**
+ * The ids of uploads, or of files in the message that it replaces.
+ */
+attachments?: Array<string>, 
+/**
+ * A message of the person's. It and all later ones leave the thread, which must be idle.
+ */
+replaces?: string, 
+/**
+ * The answer will be read aloud, and the agent is told so.
+ */
+spoken?: boolean, 
 /**
  * Repeat it to retry safely: the message is sent once.
  */
@@ -989,6 +1060,25 @@ export type NewPerson = { name: string, email?: string,
  * `member` unless given.
  */
 role?: PersonRole, groups?: Array<string>, };
+
+/**
+ * The keys are in base64url, as a browser gives them.
+ */
+export type NewPushSubscription = { endpoint: string, p256dh: string, auth: string, 
+/**
+ * Such as "Chrome on Android".
+ */
+name: string, };
+
+export type NewRetry = { 
+/**
+ * The thread's agent from now on.
+ */
+agent?: string, 
+/**
+ * Repeat it to try this request again safely.
+ */
+clientId?: string, };
 
 /**
  * Lets ordinary clicks and typing go unasked on one site.
@@ -1030,7 +1120,7 @@ export type Pairing = {
  */
 code: string, expiresAt: number, };
 
-export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, } | { "kind": "rich" } & Block | { "kind": "quote" } & Quote | { "kind": "plan", entries: Array<PlanEntry>, };
+export type Part = { "kind": "text", text: string, } | { "kind": "reasoning", text: string, } | { "kind": "tool" } & ToolPart | { "kind": "notice", text: string, } | { "kind": "rich" } & Block | { "kind": "quote" } & Quote | { "kind": "plan", entries: Array<PlanEntry>, } | { "kind": "file" } & Attachment | { "kind": "summary", text: string, kept: number, };
 
 /**
  * An agent asks before it uses a tool of its own. The agent writes all of it but `requester`.
@@ -1141,6 +1231,31 @@ export type PromptText = {
 text: string, };
 
 /**
+ * The encrypted content of a push.
+ */
+export type PushNotice = { title: string, body: string, 
+/**
+ * The page to open, relative to the home URL.
+ */
+path: string, 
+/**
+ * A later notice with the same tag takes its place.
+ */
+tag: string, };
+
+export type PushSettings = { 
+/**
+ * The `applicationServerKey` to subscribe with, in base64url.
+ */
+key: string, subscriptions: Array<PushSubscriptionInfo>, };
+
+export type PushSubscriptionInfo = { 
+/**
+ * The SHA-256 of its endpoint, in hex.
+ */
+id: string, name: string, createdAt: number, };
+
+/**
  * A Web Push subscription. The keys are in base64url.
  */
 export type PushTarget = { endpoint: string, p256dh: string, auth: string, };
@@ -1188,7 +1303,27 @@ export type Risk = "intent" | "label" | "unlabelled" | "submit" | "password" | "
 
 export type Role = "user" | "assistant";
 
-export type ServerFrame = { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "switchesChanged", threadId: string, } | { "type": "agentChanged", threadId: string, } | { "type": "dialogs", threadId: string, asks: Array<Ask>, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "miniAppSkipped", surfaceId: string, reasons: Array<string>, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "heartbeat" };
+export type SearchHit = { thread: ThreadSummary, 
+/**
+ * Absent if it is the title that matches.
+ */
+messageId?: string, role?: Role, at: number, 
+/**
+ * The text around the words, in pieces.
+ */
+snippet: Array<SnippetPiece>, };
+
+export type SearchResults = { 
+/**
+ * On the first page, threads whose title matches come first. Then messages, the latest first.
+ */
+hits: Array<SearchHit>, 
+/**
+ * Pass it as `cursor` for the next page.
+ */
+nextCursor?: string, };
+
+export type ServerFrame = { "type": "welcome", version: number, serverVersion: string, capabilities: Array<string>, } | { "type": "event", threadId: string, event: Event, } | { "type": "threadChanged", thread: ThreadSummary, } | { "type": "threadDeleted", threadId: string, } | { "type": "switchesChanged", threadId: string, } | { "type": "agentChanged", threadId: string, } | { "type": "dialogs", threadId: string, asks: Array<Ask>, } | { "type": "refresh" } | { "type": "request", requestId: string, threadId: string, request: TabRequest, } | { "type": "appProgress", requestId: string, progress: Progress, } | { "type": "appResponse", requestId: string, outcome: AppOutcome, } | { "type": "miniAppSkipped", surfaceId: string, reasons: Array<string>, } | { "type": "sourceChanged", source: string, change: SourceChange, } | { "type": "requestCancelled", requestId: string, } | { "type": "error", threadId?: string, error: Problem, } | { "type": "inboxChanged" } | { "type": "voice", threadId: string, clock: VoiceClock, error?: Problem, } | { "type": "heartbeat" };
 
 /**
  * What a client needs before it draws anything.
@@ -1197,7 +1332,11 @@ export type Session = { version: string, person: Profile, abilities: Abilities,
 /**
  * Whether use is priced. If so, `/api/credits` and a thread's `cost` answer.
  */
-credits: boolean, settings: Settings, limits: Limits, 
+credits: boolean, 
+/**
+ * Whether `[voice]` is configured.
+ */
+voice: boolean, settings: Settings, limits: Limits, 
 /**
  * The configuration file that the server reads, or would read if it existed. Only admins are told.
  */
@@ -1215,9 +1354,13 @@ views: boolean,
 /**
  * The sources whose apps may send a message themselves. Others can only draft one.
  */
-sendingSources: Array<string>, };
+sendingSources: Array<string>, 
+/**
+ * What every agent is told of the person, in all their threads.
+ */
+instructions: string, };
 
-export type SettingsPatch = { views?: boolean, sendingSources?: Array<string>, };
+export type SettingsPatch = { views?: boolean, sendingSources?: Array<string>, instructions?: string, };
 
 export type SignIn = { token: string, };
 
@@ -1244,7 +1387,15 @@ name?: string, reason: string, };
 
 export type SkippedTool = { name: string, reason: string, };
 
+export type SnippetPiece = { text: string, isHit: boolean, };
+
 export type SourceChange = "state" | "tools" | "resources" | "prompts";
+
+export type SpeechRequest = { 
+/**
+ * At most 4,000 characters.
+ */
+text: string, };
 
 /**
  * What the approval of one step is bound to.
@@ -1386,7 +1537,15 @@ hasMore: boolean,
 /**
  * Messages that wait for their turn.
  */
-queued: Array<Message>, asks: Array<Ask>, retry?: Retry, };
+queued: Array<Message>, asks: Array<Ask>, retry?: Retry, pinned?: boolean, 
+/**
+ * It is left out of the list until its next message.
+ */
+archived?: boolean, 
+/**
+ * The number of the last `thread.rewound`. Messages that were loaded before it may have gone.
+ */
+rewoundAt?: number, };
 
 export type ThreadCost = { credits: number, 
 /**
@@ -1418,7 +1577,11 @@ export type ThreadPatch = { title?: string, agent?: string,
 /**
  * The agent starts a new session there, and is told the thread so far.
  */
-folder?: string, };
+folder?: string, 
+/**
+ * Pinning takes a thread out of the archive, and archiving unpins it.
+ */
+pinned?: boolean, archived?: boolean, };
 
 export type ThreadStatus = "idle" | "running" | "waiting";
 
@@ -1426,7 +1589,11 @@ export type ThreadSummary = { id: string, title: string, agent: string | null, a
 /**
  * When its last turn began.
  */
-updatedAt: number, };
+updatedAt: number, pinned?: boolean, 
+/**
+ * It is left out of the list until its next message.
+ */
+archived?: boolean, };
 
 export type ToDevice = { "type": "paired", credential: string, } | { "type": "ready", device: Device, vapidKey: string, } | { "type": "task", task: BrowserTask, } | { "type": "grantWanted", id: string, origin: string, summary: string, } | { "type": "cancel", id: string, } | { "type": "sessionEnd" } | { "type": "error", error: Problem, } | { "type": "pong" };
 
@@ -1514,6 +1681,12 @@ content: Array<Content>, structuredContent?: JsonValue, isError: boolean,
  */
 _meta?: JsonValue, };
 
+export type Transcript = { 
+/**
+ * Empty if nothing was said.
+ */
+text: string, };
+
 export type TreeNode = { label: string, 
 /**
  * Absent on a leaf.
@@ -1577,3 +1750,8 @@ url?: string,
  * Present if the view is an MCP App.
  */
 app?: AppRef, };
+
+/**
+ * The clock of a voice conversation, by which it is paid for.
+ */
+export type VoiceClock = "running" | "paused" | "ended";

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{SHOP, begin, click, ended, failure_of, outline};
 use crate::{
     mcp_endpoint,
-    support::{App, Chat, Device, Events, Tab},
+    support::{App, Chat, Device, Events, Tab, subscription},
 };
 
 /// The second of three steps is running in the device.
@@ -98,9 +98,7 @@ async fn offline_asleep_and_an_ended_subscription_each_have_their_own_words() {
         (format!("{service}/live"), "did not wake", "asleep"),
         (format!("{service}/ended"), "subscription has ended", "offline"),
     ] {
-        // The keys of RFC 8291's example.
-        let key = "BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4";
-        device.set(false, json!({"endpoint": endpoint, "p256dh": key, "auth": "BTBZMqHH6r4Tts7J_aSIgg"})).await;
+        device.set(false, subscription(&endpoint)).await;
         device.socket.close().await;
         while state().await == "connected" {
             tab.until("sourceChanged").await;

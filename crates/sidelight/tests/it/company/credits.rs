@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 
 use crate::{
     browser::{begin, ended, failure_of, outline},
-    support::{App, Device, Kit, column, until_true, word},
+    support::{App, Device, Kit, column, subscription, until_true, word},
 };
 
 /// A token of output costs one credit, and a request can write ten.
@@ -151,9 +151,7 @@ async fn a_browser_task_is_charged_once_after_its_checks_and_refunded_once_if_no
         device.finish("Two").await;
         assert_eq!((&*ended(&app, &chat, events).await.0, spent(&app).await), ("done", 3.0));
 
-        // The keys of RFC 8291's example.
-        let key = "BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4";
-        device.set(false, json!({"endpoint": endpoint, "p256dh": key, "auth": "BTBZMqHH6r4Tts7J_aSIgg"})).await;
+        device.set(false, subscription(&endpoint)).await;
         app.restart().await;
         assert!(failure_of(&app, &chat, outline()).await.contains("did not wake"));
         assert_eq!((pushes.recv().await, spent(&app).await), (Some(()), 3.0));

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 
 use crate::{
     mcp_endpoint,
-    support::{App, Chat, Device, Kit, Tab, acp_section, bearer, buttons_of, eventually, parts_of, word},
+    support::{
+        App, Chat, Device, Kit, Tab, acp_section, bearer, buttons_of, eventually, parts_of, subscription, wav, word,
+    },
 };
 
 /// In every name and text of the first person.
@@ -89,7 +91,8 @@ impl Scene {
         let config = format!(
             "default_agent = \"test\"\n{}[apps.plan]\nname = \"Plan\"\nurl = \"http://plan.localhost:1/\"\nauth = true\n\
              [groups.everyone]\nagents = [\"test\"]\nprivate_networks = true\n\
-             [groups.inner]\nagents = [\"coder\"]\napps = [\"plan\"]\n[credits.tools]\n\"*\" = 1",
+             [groups.inner]\nagents = [\"coder\"]\napps = [\"plan\"]\n[credits.tools]\n\"*\" = 1\n\
+             [voice]\nbase_url = \"{{model}}/no-audio\"",
             acp_section("owner_only = false\nfolders = [\"~\"]")
         );
         let owner = App::new().await.with(&config).started().await;
@@ -118,6 +121,15 @@ impl Scene {
             ("tokens", first.post("/api/tokens", json!({"name": MARK, "scopes": ["read"]})).await["id"].take()),
             ("connections", first.post("/api/connections", json!({"name": MARK, "url": kit.url})).await["id"].take()),
             ("allowances", first.get("/api/allowances").await["allowances"][0]["tool"].take()),
+            ("files", parts_of(&message, "rich")[0]["parts"][0]["handle"]["hash"].clone()),
+            ("uploads", first.upload(MARK, MARK).await["id"].take()),
+            (
+                "push",
+                first
+                    .post("/api/push", subscription(&format!("{}/v1/chat/completions?{MARK}", first.model.url())))
+                    .await["id"]
+                    .take(),
+            ),
             ("people", json!(first.person_id().await)),
             ("agents", json!("coder")),
             ("apps", json!("plan")),
@@ -153,7 +165,8 @@ impl Belongings {
         });
         let query = match &*route.id {
             "listFolders" => format!("?inside={}", self.folder),
-            "listThreads" => format!("?q={MARK}"),
+            "readMessages" => format!("?from={}", self.ids["messages"]),
+            "listThreads" | "search" => format!("?q={MARK}"),
             _ => String::new(),
         };
         filled.collect::<Vec<_>>().join("/") + &query
@@ -162,7 +175,14 @@ impl Belongings {
     fn body(&self, route: &Route) -> Value {
         match &*route.id {
             _ if !route.takes_body => Value::Null,
-            "createThread" | "changeSettings" => json!({}),
+            "createThread" | "changeSettings" | "retry" | "upload" | "transcribe" => json!({}),
+            "forkThread" => json!({"messageId": self.ids["messages"]}),
+            "speak" => json!({"text": "Hello."}),
+            "subscribe" => subscription(&self.server_url),
+            "importThread" => {
+                let message = json!({"id": "", "role": "user", "createdAt": 0, "open": false, "parts": []});
+                json!({"format": "sidelight-thread", "version": 1, "messages": [message]})
+            }
             "changeThread" => json!({"title": "Taken"}),
             "sendMessage" => json!({"text": "Taken"}),
             "answerAsk" => json!({"confirmed": true}),
@@ -184,7 +204,11 @@ impl Belongings {
     /// The status and the body, which for a stream is empty.
     async fn try_on(&self, caller: &App, route: &Route) -> (u16, String) {
         let (request, body) = (caller.request(route.method.clone(), &self.path(route)), self.body(route));
-        let request = if body.is_null() { request } else { request.json(&body) };
+        let request = match body {
+            Value::Null => request,
+            _ if route.id == "transcribe" => request.body(wav(1)),
+            _ => request.json(&body),
+        };
         let response = eventually(&route.path, request.send()).await.unwrap();
         let is_stream = response.headers().get("content-type").is_some_and(|kind| kind == "text/event-stream");
         (response.status().as_u16(), if is_stream { String::new() } else { response.text().await.unwrap() })
@@ -192,8 +216,9 @@ impl Belongings {
 
     /// Whether the route is pointed at one of these, beside the thread.
     fn names_more_than_a_thread(&self, route: &Route) -> bool {
-        let inner = ["views", "devices"].iter().any(|kind| self.body(route).to_string().contains(&self.ids[kind]));
-        route.path.starts_with("/api/threads/") && (route.path.matches('{').count() > 1 || inner)
+        let inner = self.ids.iter().filter(|(kind, _)| **kind != "threads");
+        let request = format!("{} {}", self.path(route), self.body(route));
+        route.path.starts_with("/api/threads/{") && inner.into_iter().any(|(_, id)| request.contains(id))
     }
 }
 
@@ -266,6 +291,9 @@ async fn a_second_person_reaches_nothing_of_the_first_even_as_an_admin() {
                 assert_eq!(in_own_thread.try_on(&second, route).await.0, 404, "{route}");
             }
         }
+        let stolen = json!({"text": "", "attachments": [theirs.ids["uploads"]]});
+        let own_messages = format!("/api/threads/{}/messages", in_own_thread.ids["threads"]);
+        assert_eq!(second.call(Method::POST, &own_messages, stolen).await.0, 400);
         for thread in [json!({"agent": "coder"}), json!({"appId": "plan"})] {
             assert!(second.call(Method::POST, "/api/threads", thread).await.0 >= 400);
         }
@@ -289,7 +317,7 @@ async fn try_the_socket(scene: &Scene, second: &App, own_thread: &str) {
         tab.send(frame).await;
         // These two only take back what this socket has.
         if !["unsubscribe", "miniAppClosed"].contains(&&*kind) {
-            let answer = tab.until_any(&["error", "appResponse", "event", "dialogs", "miniAppSkipped"]).await;
+            let answer = tab.until_any(&["error", "appResponse", "event", "dialogs", "miniAppSkipped", "voice"]).await;
             let refusal = answer["error"]["message"].as_str().or(answer["outcome"]["message"].as_str());
             assert!(refusal.is_some_and(|words| words.contains("no such")), "{kind}: {answer}");
         }
@@ -324,13 +352,21 @@ async fn the_same_requests_work_for_the_first_person() {
     let scene = Scene::set().await;
     let mut routes = table(&scene.owner).await;
     routes.retain(|route| !["public", "admin"].contains(&&*route.access));
-    let order = ["withdrawMessage", "answerAsk", "", "revoke", "deleteThread", "signOut"];
+    let order = ["withdrawMessage", "retry", "answerAsk", "", "revoke", "deleteThread", "signOut"];
     let place = |route: &Route| order.iter().position(|id| *id == route.id);
-    routes.sort_by_key(|route| place(route).unwrap_or(if route.method == Method::DELETE { 3 } else { 2 }));
+    routes.sort_by_key(|route| place(route).unwrap_or(if route.method == Method::DELETE { 4 } else { 3 }));
     for route in routes {
         let (status, body) = scene.belongings.try_on(&scene.first, &route).await;
-        // It is no upgrade; the server waits for a sign-in; the thread's agent has no options.
-        let cause = [("openSocket", "WebSocket"), ("fillPrompt", "prompt_failed"), ("setOption", "option")];
+        // Each of these is turned back only after the person has been let in.
+        let cause = [
+            ("openSocket", "WebSocket"),
+            ("fillPrompt", "prompt_failed"),
+            ("setOption", "option"),
+            ("retry", "thread_busy"),
+            ("transcribe", "voice_failed"),
+            ("speak", "no_conversation"),
+            ("testPush", "push_failed"),
+        ];
         match cause.iter().find(|(id, _)| *id == route.id) {
             Some((_, cause)) => assert!(body.contains(cause), "{route}: {body}"),
             None => assert!(status < 300, "{route}: {status} {body}"),

@@ -127,19 +127,20 @@ async fn a_call_made_by_hand_is_fenced_text_from_the_user() {
 }
 
 #[tokio::test]
-async fn the_oldest_turns_make_room_and_a_message_that_cannot_fit_costs_only_itself() {
+async fn with_no_summary_the_oldest_turns_make_room_and_a_message_that_cannot_fit_costs_only_itself() {
     let app = Format::Chat.app("context_window = 4000").await.started().await;
     let chat = app.new_chat().await;
     let filler = "word ".repeat(800);
+    (0..3).for_each(|_| app.model.reply(json!([{"when": "Summarise the conversation"}, {"status": 400}])));
     for label in ["Oldest", "Middle", "Newest"] {
         assert_done(&chat.turn(&app, &format!("{label} {filler}")).await);
     }
     let sent = last_body(&app).to_string();
     assert!(!sent.contains("Oldest") && sent.contains("Newest") && sent.contains("was left out"));
 
-    let too_long = chat.turn(&app, &filler.repeat(5)).await;
+    let (requests, too_long) = (app.model.requests().len(), chat.turn(&app, &filler.repeat(5)).await);
     assert!(assert_failed(&too_long, "context_window_exceeded").contains("4000"));
-    assert_eq!(app.model.requests().len(), 3);
+    assert_eq!(app.model.requests().len(), requests);
     assert_done(&chat.turn(&app, "hi").await);
 }
 
@@ -155,7 +156,7 @@ async fn a_prompt_that_the_service_finds_too_long_is_sent_again_shorter() {
     assert!(events.until("turn.retrying").await["retry"]["cause"].as_str().unwrap().contains("context window"));
     assert_eq!(events.until("turn.ended").await["reason"], "done");
     assert!(!last_body(&app).to_string().contains("The oldest"));
-    assert!(chat.last_message(&app).await["parts"][0]["text"].as_str().unwrap().contains("left out"));
+    assert_eq!(chat.last_message(&app).await["parts"][0]["kind"], "summary");
 
     app.model.reply(too_long);
     assert_failed(&app.new_chat().await.turn(&app, "Alone").await, "context_window_exceeded");

@@ -146,3 +146,14 @@ async fn a_schema_is_rewritten_and_arguments_are_checked_against_the_original(fo
     assert!(tool.contains("preset") && !tool.contains("$ref") && !tool.contains("anyOf"), "{tool}");
     assert_eq!(tool.contains("exclusiveMinimum"), matches!(format, Format::Anthropic | Format::Responses));
 }
+
+in_each_format!(a_picture_and_a_scan_are_sent_as_the_vendor_takes_them);
+async fn a_picture_and_a_scan_are_sent_as_the_vendor_takes_them(format: Format) {
+    use crate::support::{PIXEL, pdf, pixel};
+    let app = format.start().await;
+    let files = [app.upload("a.png", pixel()).await, app.upload("s.pdf", pdf(&[""])).await];
+    let answer = app.new_chat().await.turn_with_files(&app, "Look", &[&files[0], &files[1]]).await;
+    let sent = app.model.requests().pop().unwrap().body.to_string();
+    assert!(answer["ending"]["reason"] == "done" && sent.contains(PIXEL), "{answer}");
+    assert_eq!(sent.contains("application/pdf"), ![Format::Chat, Format::Ollama].contains(&format));
+}

@@ -4,6 +4,12 @@ use serde_json::{Value, json};
 
 use super::{App, Tab};
 
+/// For Web Push, with the keys of RFC 8291's example.
+pub fn subscription(endpoint: &str) -> Value {
+    let key = "BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4";
+    json!({"endpoint": endpoint, "p256dh": key, "auth": "BTBZMqHH6r4Tts7J_aSIgg", "name": "Phone"})
+}
+
 pub struct Device {
     pub socket: Tab,
     pub credential: String,
