@@ -133,7 +133,7 @@ it("shows what a thread cost after each turn, says when credits run out, and goe
   await expectAccessible(page);
   await stack.server.api("PATCH", `/api/admin/people/${id}`, { budget: 20 });
   await stack.model.reply([{ when: "And more" }, { text: "Gladly" }, { usage: { output: 500 } }]);
-  await button(page, "Ask again").click();
+  await button(page, "Retry").click();
   await page.getByText("Gladly").waitFor();
   await button(page, "Cost: 7 credits").waitFor();
 });
@@ -151,7 +151,7 @@ it("loses no message to a lost instance, a change of access or the rate limit", 
 
   await stack.server.api("PATCH", `/api/admin/people/${id}`, { groups: [] });
   await page.getByText("Your access was changed during this turn.").waitFor();
-  await button(page, "Ask again").waitFor();
+  await button(page, "Retry").waitFor();
 
   const path = `/api/threads/${await threadId(page)}/messages`;
   const post = () => page.request.post(path, { data: { text: "Again" }, headers: { origin: stack.server.url } });

@@ -264,8 +264,8 @@ test("by keyboard alone; and chips survive a reload, a failed send, the queue an
 
   await stack.model.reply([{ status: 400, message: "Refused" }]);
   await composer(page).press("Enter");
-  await button(page, "Ask again").waitFor();
-  expect(await modelHears(page, () => button(page, "Ask again").click())).toContain("Shop: South");
+  await button(page, "Retry").waitFor();
+  expect(await modelHears(page, () => button(page, "Retry").click())).toContain("Shop: South");
   await button(page, "Copy text").last().click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("> From Orders:\n> Shop: South\n> Item");
 });

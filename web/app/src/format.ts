@@ -1,4 +1,6 @@
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const time = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 export function formatCompact(count: number): string {
   return compact.format(count);
@@ -35,7 +37,11 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatMoment(timestamp: number): string {
-  return new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return moment.format(timestamp);
+}
+
+export function formatTime(timestamp: number): string {
+  return time.format(timestamp);
 }
 
 /** The heading under which a thread of this date is listed. */

@@ -8,12 +8,16 @@ export function fold(thread: Thread, event: Event): Thread {
   return event.type === "snapshot" ? replaceNewest(thread, event.thread) : { ...apply(thread, event), seq: event.seq };
 }
 
-function apply(thread: Thread, change: Change): Thread {
+function apply(thread: Thread, change: Change & { seq: number }): Thread {
   switch (change.type) {
     case "thread.updated":
       return { ...thread, title: change.title, agent: change.agent };
     case "thread.moved":
       return moved(thread, change.folder);
+    case "thread.filed":
+      return filed(thread, change.pinned, change.archived);
+    case "thread.rewound":
+      return { ...thread, messages: before(thread.messages, change.messageId), rewoundAt: change.seq };
     case "message.queued":
       return { ...thread, queued: [...thread.queued, change.message] };
     case "message.withdrawn":
@@ -52,6 +56,20 @@ function moved(thread: Thread, folder: string | null): Thread {
   const next: Thread = { ...thread, folder: folder ?? "" };
   if (folder === null) delete next.folder;
   return next;
+}
+
+/** As on the wire, a flag that is off is absent. */
+function filed(thread: Thread, pinned: boolean, archived: boolean): Thread {
+  const next: Thread = { ...thread, pinned, archived };
+  if (!pinned) delete next.pinned;
+  if (!archived) delete next.archived;
+  return next;
+}
+
+/** A message that is not loaded is older than all that are. */
+function before(messages: Message[], messageId: string): Message[] {
+  const index = messages.findLastIndex((message) => message.id === messageId);
+  return messages.slice(0, Math.max(0, index));
 }
 
 function without<T extends { id: string }>(items: T[], id: string): T[] {

@@ -1,20 +1,19 @@
 import { type Api, ApiError } from "./api";
 import type { Connection } from "./connection";
+import { appendLater, type Excerpt, foldExcerpt, holds, join, type Reading } from "./excerpt";
 import { fold } from "./fold";
 import type { Event, ServerFrame, Thread } from "./generated/protocol";
 import { prependEarlier, replaceNewest } from "./pages";
 import { nextFrame, type Readable, type Scheduler, Store } from "./store";
 
 const REFETCH_MS = 1_000;
+const EXCERPT_PAGE = 50;
 
 export type ThreadState =
-  | { phase: "loading" }
-  | { phase: "ready"; thread: Thread }
-  | { phase: "missing" }
-  | { phase: "failed"; error: unknown };
+  { phase: "loading" } | ({ phase: "ready" } & Reading) | { phase: "missing" } | { phase: "failed"; error: unknown };
 
 export interface LiveThreadOptions {
-  api: Pick<Api, "thread">;
+  api: Pick<Api, "thread" | "messages">;
   connection: Pick<Connection, "send" | "onFrame">;
   /** Saves the first fetch. */
   initial?: Thread;
@@ -30,6 +29,8 @@ export class LiveThread {
   #fetching = false;
   /** Every event behind a gap shows the same gap; only the first one needs a new subscription. */
   #resumedAfterGapAt: number | undefined;
+  /** Counts the reader's jumps, so that a slow one cannot land after a later one. */
+  #jumps = 0;
   #refetch: ReturnType<typeof setTimeout> | undefined;
 
   constructor(id: string, options: LiveThreadOptions) {
@@ -52,6 +53,7 @@ export class LiveThread {
       stopListening();
       clearTimeout(this.#refetch);
       this.#following = false;
+      if (this.#excerpt()) this.closeExcerpt();
       this.#options.connection.send({ type: "unsubscribe", threadId: this.id });
     };
   }
@@ -74,12 +76,47 @@ export class LiveThread {
     }
   }
 
+  /** Extends the excerpt if there is one, and otherwise the thread. */
   async loadEarlier(): Promise<void> {
-    const before = this.#thread()?.messages[0]?.id;
+    const before = (this.#excerpt() ?? this.#thread())?.messages[0]?.id;
     if (before === undefined) return;
     const page = await this.#options.api.thread(this.id, { before });
-    const loaded = this.#thread();
-    if (loaded) this.#show(prependEarlier(loaded, before, page));
+    const [loaded, excerpt] = [this.#thread(), this.#excerpt()];
+    if (loaded) this.#show(prependEarlier(loaded, before, page), excerpt && prependEarlier(excerpt, before, page));
+  }
+
+  /** Extends the excerpt towards the newest messages. */
+  async loadLater(): Promise<void> {
+    const from = this.#excerpt()?.messages.at(-1)?.id;
+    if (from === undefined) return;
+    const page = await this.#options.api.messages(this.id, { from, limit: EXCERPT_PAGE + 1 });
+    const [loaded, excerpt] = [this.#thread(), this.#excerpt()];
+    if (loaded && excerpt) this.#show(loaded, appendLater(excerpt, page));
+  }
+
+  /** Loads a message and its neighbours: as an excerpt, unless they reach what is loaded. */
+  async reveal(messageId: string): Promise<void> {
+    const [loaded, excerpt] = [this.#thread(), this.#excerpt()];
+    const jump = ++this.#jumps;
+    if (!loaded || (excerpt && holds(excerpt, messageId))) return;
+    if (holds(loaded, messageId)) return this.closeExcerpt();
+    const { api } = this.#options;
+    const [earlier, later] = await Promise.all([
+      api.thread(this.id, { before: messageId }),
+      api.messages(this.id, { from: messageId, limit: EXCERPT_PAGE }),
+    ]);
+    const thread = this.#thread();
+    if (!thread || jump !== this.#jumps) return;
+    if (thread.rewoundAt !== loaded.rewoundAt) return this.reveal(messageId);
+    const messages = [...earlier.messages, ...later.messages];
+    this.#show(thread, { messages, hasMore: earlier.hasMore, hasLater: later.hasMore });
+  }
+
+  /** Back to the newest messages. */
+  closeExcerpt(): void {
+    this.#jumps++;
+    const thread = this.#thread();
+    if (thread && this.#excerpt()) this.#state.set({ phase: "ready", thread });
   }
 
   #receive(frame: ServerFrame): void {
@@ -94,7 +131,7 @@ export class LiveThread {
     const thread = this.#thread();
     if (!thread) return;
     if (event.type === "snapshot" || event.seq === thread.seq + 1) {
-      this.#show(fold(thread, event));
+      this.#show(fold(thread, event), foldExcerpt({ thread, excerpt: this.#excerpt() }, event));
     } else if (event.seq > thread.seq && this.#resumedAfterGapAt !== thread.seq) {
       this.#resumedAfterGapAt = thread.seq;
       this.#resume();
@@ -118,7 +155,13 @@ export class LiveThread {
     return state.phase === "ready" ? state.thread : undefined;
   }
 
-  #show(thread: Thread): void {
-    this.#state.set({ phase: "ready", thread });
+  #excerpt(): Excerpt | undefined {
+    const state = this.#state.get();
+    return state.phase === "ready" ? state.excerpt : undefined;
+  }
+
+  #show(thread: Thread, excerpt = this.#excerpt()): void {
+    const rewound = thread.rewoundAt !== this.#thread()?.rewoundAt;
+    this.#state.set({ phase: "ready", ...join(thread, rewound ? undefined : excerpt) });
   }
 }

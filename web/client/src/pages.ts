@@ -2,7 +2,12 @@
 
 import type { Message, Thread } from "./generated/protocol";
 
-/** Takes `snapshot` as the truth. It carries only the newest page, so older messages stay if they join up with it. */
+type Page = Pick<Thread, "messages" | "hasMore">;
+
+/**
+ * Takes `snapshot` as the truth. It carries only the newest page, so older messages stay if they join up with it.
+ * That holds after a missed rewind too: one that spared the joint spared all before it.
+ */
 export function replaceNewest(loaded: Thread, snapshot: Thread): Thread {
   const known = new Map(loaded.messages.map((message) => [message.id, message]));
   const newest = snapshot.messages.map((message) => reuse(known.get(message.id), message));
@@ -12,7 +17,7 @@ export function replaceNewest(loaded: Thread, snapshot: Thread): Thread {
 }
 
 /** Adds the page that was fetched with `before`, unless a snapshot has since moved the start of the thread. */
-export function prependEarlier(loaded: Thread, before: string, page: Thread): Thread {
+export function prependEarlier<T extends Page>(loaded: T, before: string, page: Page): T {
   if (loaded.messages[0]?.id !== before) return loaded;
   return { ...loaded, messages: [...page.messages, ...loaded.messages], hasMore: page.hasMore };
 }

@@ -80,6 +80,41 @@ describe("fold", () => {
   });
 });
 
+describe("a rewind", () => {
+  const loaded = thread({ messages: [message("a"), message("b"), message("c")], hasMore: true, seq: 4 });
+
+  it("takes the message and all later ones, and notes its number", () => {
+    const state = after(loaded, { type: "thread.rewound", messageId: "b" });
+    expect([ids(state), state.rewoundAt, state.hasMore]).toEqual([["a"], 5, true]);
+    expect(state.messages[0]).toBe(loaded.messages[0]);
+  });
+
+  it("takes all that is loaded if the message is older", () => {
+    expect(ids(after(loaded, { type: "thread.rewound", messageId: "older" }))).toEqual([]);
+  });
+
+  it.each([
+    [
+      ["b", "new"],
+      ["a", "b", "new"],
+    ],
+    [
+      ["older", "new"],
+      ["older", "new"],
+    ],
+  ])("that was missed leaves no replaced message behind a snapshot of %j", (page, expected) => {
+    const fresh = thread({ seq: 9, rewoundAt: 6, messages: page.map((id) => message(id)) });
+    expect(ids(fold(loaded, { type: "snapshot", seq: 9, thread: fresh }))).toEqual(expected);
+  });
+});
+
+it("files a thread as a snapshot would give it", () => {
+  const pinned = after(thread(), { type: "thread.filed", pinned: true, archived: false });
+  expect(pinned).toStrictEqual(thread({ seq: 1, pinned: true }));
+  const archived = after(pinned, { type: "thread.filed", pinned: false, archived: true });
+  expect(archived).toStrictEqual(thread({ seq: 2, archived: true }));
+});
+
 describe("pages", () => {
   const loaded = thread({ messages: [message("a"), message("b"), message("c", [tool("c1")], true)] });
   const snapshot = (...messages: Thread["messages"]) =>

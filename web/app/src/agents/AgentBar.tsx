@@ -1,7 +1,8 @@
-import type { AgentInfo } from "@sidelight/client";
+import type { AgentInfo, ContextUse, Thread } from "@sidelight/client";
 import { Settings, X } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 import { focusComposer } from "../composer/draft";
+import { useLoadedThread } from "../thread/useThread";
 import { Button } from "../ui/Button";
 import { IconButton } from "../ui/IconButton";
 import { Notice } from "../ui/Notice";
@@ -21,10 +22,12 @@ interface AgentBarProps {
   busy: boolean;
 }
 
-/** Under the composer: where the agent works, how it is set, and how full it is. A model API has none of these. */
+/** Under the composer: where the agent works, how it is set, and how full it is. */
 export const AgentBar = memo(function AgentBar({ agent, threadId, folder, begun, busy }: AgentBarProps) {
   const controls = useControls({ threadId, agentId: agent.id, folder, busy });
-  const { options, context, problem } = controls;
+  const { options, problem } = controls;
+  const lastContext = useLoadedThread(threadId, (thread) => contextOf(thread, agent));
+  const context = controls.context ?? lastContext;
   const starting = controls.pending === STARTING;
   const offersStart = isCodingAgent(agent) && options.length === 0 && (controls.settled || starting);
   const picksFolder = agent.folders !== undefined && !begun;
@@ -65,3 +68,9 @@ export const AgentBar = memo(function AgentBar({ agent, threadId, folder, begun,
     </>
   );
 });
+
+/** A model API reports with each answer. A failed one may not, and another agent's says nothing about this one. */
+function contextOf({ messages }: Thread, agent: AgentInfo): ContextUse | undefined {
+  const last = messages.findLast((message) => message.ending?.context ?? (message.agent ?? agent.id) !== agent.id);
+  return last?.agent === agent.id && !isCodingAgent(agent) ? last.ending?.context : undefined;
+}

@@ -1,23 +1,29 @@
-import type { Message, Part, Quote, Usage } from "@sidelight/client";
+import type { Message, Part, Quote } from "@sidelight/client";
 import { Plug } from "lucide-react";
 import { lazy, memo, type ReactNode, Suspense, useMemo, useState } from "react";
-import { formatCompact, formatCount, formatMoment } from "../format";
+import { FileParts } from "../attachments/FileParts";
 import { Markdown } from "../markdown/Markdown";
 import { PartHome } from "../parts/home";
 import { RichParts } from "../parts/RichParts";
 import { Quotes } from "../pointing/Quotes";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Button } from "../ui/Button";
-import { CopyButton } from "../ui/CopyButton";
+import { LazyOverlay } from "../ui/LazyOverlay";
 import { Notice } from "../ui/Notice";
+import { useSelected } from "../ui/useStore";
 import { ViewAuthor } from "../views/author";
 import { shownState } from "./callStates";
+import { closeEdit, openEdits } from "./edits";
 import { EndingNote } from "./EndingNote";
+import { MessageActions } from "./MessageActions";
+import { MessageMarks } from "./MessageMarks";
 import "./messages.css";
 import { ReasoningRow } from "./ReasoningRow";
-import { copyOf, quotesOf, textOf } from "./text";
+import { SummaryRow } from "./SummaryRow";
+import { filesOf, isTyped, quotesOf, textOf } from "./text";
 import { ToolCall } from "./ToolCall";
 
+const MessageEditor = lazy(() => import("./MessageEditor"));
 const Plan = lazy(() => import("../parts/Plan"));
 
 const LONG_TEXT_CHARS = 1_500;
@@ -25,28 +31,43 @@ const LONG_TEXT_CHARS = 1_500;
 interface MessageViewProps {
   threadId: string;
   message: Message;
-  latest: boolean;
-  /** The message that the latest one answers. */
-  prompt: Message | undefined;
+  latest?: boolean;
+  /** It is part of an earlier version, and can only be read or forked from. */
+  replaced?: boolean;
 }
 
-export const MessageView = memo(function MessageView({ threadId, message, latest, prompt }: MessageViewProps) {
+export const MessageView = memo(function MessageView(props: MessageViewProps) {
+  const { threadId, message, latest = false, replaced = false } = props;
   const { id, open, createdAt, guest } = message;
   const yours = message.role === "user" && guest === undefined;
-  const typed = yours && message.parts.every((part) => part.kind === "text" || part.kind === "quote");
+  const typed = isTyped(message);
+  const editing = useSelected(openEdits, (ids) => ids.includes(id)) && !replaced;
   const byHand = yours && !typed;
-  const home = useMemo(() => ({ id, open, createdAt }), [id, open, createdAt]);
+  const home = useMemo(() => ({ id, open, createdAt, replaced }), [id, open, createdAt, replaced]);
+  const written = typed && (
+    <>
+      <FileParts threadId={threadId} files={filesOf(message)} />
+      <UserText text={textOf(message)} quotes={quotesOf(message)} />
+    </>
+  );
   return (
     <article
       className={`message ${typed ? "message-user" : "message-agent"}`}
       aria-label={yours ? "You" : (guest ?? "Agent")}
       aria-busy={message.open}
       data-latest={latest && !typed}
+      data-message={id}
     >
       {byHand && <p className="message-caption">You ran a tool by hand</p>}
       {guest !== undefined && <GuestCaption name={guest} />}
-      {typed ? (
-        <UserText text={textOf(message)} quotes={quotesOf(message)} />
+      {editing ? (
+        <LazyOverlay onClose={() => closeEdit(id)}>
+          <Suspense fallback={written}>
+            <MessageEditor threadId={threadId} message={message} />
+          </Suspense>
+        </LazyOverlay>
+      ) : typed ? (
+        written
       ) : (
         <ViewAuthor value={byHand ? "you" : "the agent"}>
           <PartHome value={home}>
@@ -61,9 +82,16 @@ export const MessageView = memo(function MessageView({ threadId, message, latest
           </PartHome>
         </ViewAuthor>
       )}
-      {message.ending && <EndingNote threadId={threadId} message={message} ending={message.ending} prompt={prompt} />}
+      {message.ending && <EndingNote threadId={threadId} message={message} ending={message.ending} latest={latest} />}
       <div className="message-footer">
-        {message.open ? <Activity message={message} /> : <Actions message={message} />}
+        {open ? (
+          <Activity message={message} />
+        ) : (
+          <>
+            <MessageMarks message={message} />
+            <MessageActions threadId={threadId} message={message} replaced={replaced} />
+          </>
+        )}
       </div>
     </article>
   );
@@ -131,6 +159,10 @@ function drawPart({ threadId, part, streaming }: PartViewProps): ReactNode {
       return <Notice>{part.text}</Notice>;
     case "rich":
       return <RichParts threadId={threadId} parts={part.parts} fallback={part.text} />;
+    case "file":
+      return <FileParts threadId={threadId} files={[part]} />;
+    case "summary":
+      return <SummaryRow text={part.text} streaming={streaming} />;
     case "plan":
       return (
         part.entries.length > 0 && (
@@ -148,36 +180,4 @@ function drawPart({ threadId, part, streaming }: PartViewProps): ReactNode {
 function Activity({ message }: { message: Message }): ReactNode {
   const waiting = message.parts.some((part) => part.kind === "tool" && shownState(part) === "waiting");
   return !waiting && <span className="activity" aria-hidden />;
-}
-
-function Actions({ message }: { message: Message }): ReactNode {
-  const usage = message.ending?.usage;
-  const hasText = message.parts.some((part) => ["text", "rich", "quote"].includes(part.kind));
-  const time = new Date(message.createdAt);
-  return (
-    <div className="message-actions">
-      {hasText && (
-        <CopyButton label={message.role === "user" ? "Copy text" : "Copy answer"} getText={() => copyOf(message)} />
-      )}
-      <time dateTime={time.toISOString()} title={formatMoment(message.createdAt)}>
-        {time.toLocaleTimeString(undefined, { timeStyle: "short" })}
-      </time>
-      {usage && usage.inputTokens + usage.outputTokens > 0 && <UsageNote usage={usage} />}
-    </div>
-  );
-}
-
-function UsageNote({ usage }: { usage: Usage }): ReactNode {
-  const exact = [
-    `${formatCount(usage.inputTokens)} input tokens`,
-    `${formatCount(usage.cacheReadTokens)} of them read from the cache, ${formatCount(usage.cacheWriteTokens)} written to it`,
-    `${formatCount(usage.outputTokens)} output tokens`,
-  ];
-  return (
-    <span className="usage" title={exact.join("\n")}>
-      {formatCompact(usage.inputTokens)} tokens in
-      {usage.cacheReadTokens > 0 && ` (${formatCompact(usage.cacheReadTokens)} cached)`},{" "}
-      {formatCompact(usage.outputTokens)} out
-    </span>
-  );
 }

@@ -1,4 +1,4 @@
-import type { Message, Quote } from "@sidelight/client";
+import type { Attachment, Message, Quote } from "@sidelight/client";
 
 /** The text parts, and the text that stands for rich ones, as paragraphs. */
 export function textOf(message: Message): string {
@@ -11,6 +11,20 @@ export function quotesOf(message: Message): Quote[] {
   return message.parts
     .filter((part) => part.kind === "quote")
     .map(({ source, label, text, data }) => ({ source, label, text, data }));
+}
+
+export function filesOf(message: Message): Attachment[] {
+  return message.parts.filter((part) => part.kind === "file");
+}
+
+/** The person wrote or said it, as opposed to running a tool by hand. */
+export function isTyped({ role, guest, parts }: Message): boolean {
+  return role === "user" && guest === undefined && parts.every(({ kind }) => ["text", "quote", "file"].includes(kind));
+}
+
+/** A turn wrote it and has ended, so it can be retried. */
+export function isAnswer({ role, guest, ending }: Message): boolean {
+  return role === "assistant" && guest === undefined && ending !== undefined;
 }
 
 /** As Markdown: its quotes, then its text. */

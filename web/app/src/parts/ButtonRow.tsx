@@ -29,7 +29,7 @@ export function ButtonRow({ threadId, buttons }: { threadId: string; buttons: Bu
               variant={spent ? "secondary" : style}
               icon={spent ? Check : undefined}
               busy={busy && id === lastPressed}
-              disabled={spent || !home}
+              disabled={spent || !home || home.replaced}
               title={spent ? "This has been pressed" : undefined}
               // The second half of a double click must not press a button that takes this one's place.
               onClick={(event) => (event.detail < 2 || (repeatable && id === lastPressed)) && press(id)}

@@ -27,20 +27,24 @@ export function Chat({ live, state, thread, greeting, suggestions }: ChatProps):
     return <Unavailable live={live} state={state} />;
 
   const loading = state?.phase === "loading";
+  const excerpt = state?.phase === "ready" ? state.excerpt : undefined;
   const blank = !loading && outgoing.length === 0 && (!thread || isEmpty(thread));
   return (
     <div className="chat" data-blank={blank}>
       {loading && <Loading>Loading the thread…</Loading>}
       {blank && greeting}
-      {!loading && !blank && <Transcript key={threadId} live={live} thread={thread} outgoing={outgoing} />}
+      {!loading && !blank && (
+        <Transcript key={threadId} live={live} thread={thread} excerpt={excerpt} outgoing={outgoing} />
+      )}
       <Dock threadId={threadId} thread={thread} />
       {blank && suggestions}
     </div>
   );
 }
 
+/** A rewind can take all messages, but their replacement is on its way. */
 function isEmpty(thread: Thread): boolean {
-  return thread.messages.length === 0 && thread.queued.length === 0;
+  return thread.messages.length === 0 && thread.queued.length === 0 && thread.rewoundAt === undefined;
 }
 
 function Unavailable({ live, state }: { live: LiveThread; state: ThreadState }): ReactNode {

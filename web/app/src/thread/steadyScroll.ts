@@ -2,6 +2,8 @@
 const AT_BOTTOM_PX = 2;
 /** A reader who scrolls down this far wants the stream, which keeps moving away. */
 const NEAR_BOTTOM_PX = 48;
+/** What stays in sight above a message that is jumped to, as a share of the viewport. */
+const LEAD_IN = 0.2;
 
 /**
  * Follows growing content while the reader is at the bottom, and otherwise holds what they are reading still.
@@ -14,6 +16,7 @@ export class SteadyScroll {
   readonly #resizes = new ResizeObserver(() => this.#onResize());
   readonly #listening = new AbortController();
   #following = true;
+  #mayFollow = true;
   #lastTop = 0;
   #anchor: { element: Element; offset: number } | undefined;
 
@@ -37,6 +40,20 @@ export class SteadyScroll {
     this.#moveTo(this.#scroller.scrollHeight);
   }
 
+  /** Brings it into sight, and keeps it there while what is around it loads. */
+  hold(element: Element): void {
+    this.#follow(false);
+    const offset = this.#offsetOf(element);
+    this.#anchor = { element, offset };
+    this.#moveTo(offset - this.#scroller.clientHeight * LEAD_IN);
+    if (this.#distanceToBottom() <= AT_BOTTOM_PX) this.#follow(true);
+  }
+
+  allowFollowing(allowed: boolean): void {
+    this.#mayFollow = allowed;
+    if (!allowed) this.#follow(false);
+  }
+
   #onScroll(): void {
     const moved = this.#scroller.scrollTop - this.#lastTop;
     if (moved === 0) return;
@@ -54,7 +71,7 @@ export class SteadyScroll {
     // The reader's scroll may not have been reported yet.
     if (scrolledUp) this.#onScroll();
     this.#holdAnchor();
-    if (this.#following || this.#distanceToBottom() <= AT_BOTTOM_PX) this.toBottom();
+    if (this.#following || (this.#mayFollow && this.#distanceToBottom() <= AT_BOTTOM_PX)) this.toBottom();
   }
 
   /** A row that the reader opens must stay under their pointer. */
@@ -80,15 +97,16 @@ export class SteadyScroll {
   /** The first anchor that reaches into the viewport. */
   #pickAnchor(): void {
     if (this.#following) return;
-    const candidates = this.#scroller.querySelectorAll("[data-anchor]");
     const top = this.#scroller.getBoundingClientRect().top;
-    let [low, high] = [0, candidates.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (candidates.item(middle).getBoundingClientRect().bottom > top) high = middle;
-      else low = middle + 1;
+    // By its group first: to measure inside a group that the browser skips would lay it out.
+    const groups = [...(this.#scroller.firstElementChild?.children ?? [])];
+    const inSight = groups.slice(firstBelow(groups, top));
+    let element: Element | undefined;
+    for (const group of inSight) {
+      const anchors = [...group.querySelectorAll("[data-anchor]")];
+      element = anchors[firstBelow(anchors, top)] ?? element;
+      if (element && element.getBoundingClientRect().bottom > top) break;
     }
-    const element = candidates[low];
     this.#anchor = element && { element, offset: this.#offsetOf(element) };
   }
 
@@ -105,9 +123,21 @@ export class SteadyScroll {
     this.#lastTop = this.#scroller.scrollTop;
   }
 
-  #follow(following: boolean): void {
+  #follow(wanted: boolean): void {
+    const following = wanted && this.#mayFollow;
     if (following === this.#following) return;
     this.#following = following;
     this.#onFollowingChange(following);
   }
+}
+
+/** The index of the first element that ends below `top`, or else of the last. */
+function firstBelow(elements: Element[], top: number): number {
+  let [low, high] = [0, elements.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((elements[middle]?.getBoundingClientRect().bottom ?? 0) > top) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }

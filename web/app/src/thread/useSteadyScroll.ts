@@ -5,9 +5,11 @@ interface SteadyScrollHandle {
   scroller: RefObject<HTMLDivElement | null>;
   following: boolean;
   toBottom: () => void;
+  hold: (element: Element) => void;
 }
 
-export function useSteadyScroll(): SteadyScrollHandle {
+/** `endsWithNewest` is false while the bottom is only where loading has got to. */
+export function useSteadyScroll(endsWithNewest: boolean): SteadyScrollHandle {
   const scroller = useRef<HTMLDivElement>(null);
   const steady = useRef<SteadyScroll>(null);
   const [following, setFollowing] = useState(true);
@@ -19,6 +21,9 @@ export function useSteadyScroll(): SteadyScrollHandle {
     return () => created.stop();
   }, []);
 
+  useLayoutEffect(() => steady.current?.allowFollowing(endsWithNewest), [endsWithNewest]);
+
+  const hold = useCallback((element: Element) => steady.current?.hold(element), []);
   const toBottom = useCallback(() => steady.current?.toBottom(), []);
-  return { scroller, following, toBottom };
+  return { scroller, following, toBottom, hold };
 }

@@ -1,6 +1,7 @@
 import { Store } from "@sidelight/client";
 import type { DisplayMode } from "@sidelight/frames/dialect";
-import { type RefObject, useCallback, useLayoutEffect, useState } from "react";
+import { type RefObject, use, useCallback, useLayoutEffect, useState } from "react";
+import { PartHome } from "../parts/home";
 import { useSelected, useStore } from "../ui/useStore";
 
 const PINNED_WIDTH = "clamp(360px, 36vw, 720px)";
@@ -27,7 +28,8 @@ export interface Placement {
 
 /** Where a card is: in the thread, at the side, or over everything. Only CSS puts it there. */
 export function usePlacement(viewId: string | undefined, card: RefObject<HTMLElement | null>): Placement {
-  const canPin = useStore(hasRoomToPin);
+  const replaced = use(PartHome)?.replaced;
+  const canPin = useStore(hasRoomToPin) && !replaced;
   const pinned = useSelected(pinnedView, (id) => id !== undefined && id === viewId) && canPin;
   const [heldHeight, setHeldHeight] = useState<number>();
   const enlarged = heldHeight !== undefined;
