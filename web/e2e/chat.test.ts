@@ -106,8 +106,8 @@ describe("a turn", () => {
     await stack.model.reply([{ status: 400, message: "No such model" }], [{ text: "Mended" }]);
     await send(page, "Broken?");
     await page.getByText(/This turn failed.*No such model/).waitFor();
-    await button(page, "Ask again").click();
-    await expect.poll(() => texts(page)).toEqual(["Busy?", "Broken?", "Broken?", "Mended"]);
+    await button(page, "Retry").click();
+    await expect.poll(() => texts(page)).toEqual(["Busy?", "Broken?", "Mended"]);
   });
 });
 
@@ -154,7 +154,7 @@ describe("threads", () => {
     await button(page, "New thread").click();
     await page.keyboard.press("Control+k");
     await page.getByRole("combobox").fill("wombat");
-    await expect.poll(() => page.getByRole("option").allInnerTexts()).toEqual([expect.stringContaining("Burrowers")]);
+    await page.getByRole("group", { name: "Burrowers" }).getByRole("option").waitFor();
     await page.keyboard.press("Enter");
     await page.getByText("A wombat digs.").waitFor();
 
@@ -256,8 +256,9 @@ it("says when the start of a thread was left out for the model", async () => {
   await stack.model.reply([{ text: "First answer" }]);
   await send(page, "The oldest message");
   await page.getByText("First answer").waitFor();
-  await stack.model.reply([{ status: 413 }], [{ text: "Second answer" }]);
+  await stack.model.reply([{ status: 413 }], [{ status: 400, message: "No summary" }], [{ text: "Second answer" }]);
   await send(page, "The newest");
   await page.getByText("Second answer").waitFor();
+  await page.getByText("Earlier messages were not summarised").waitFor();
   await page.getByText(/no longer fits the model's context window/).waitFor();
 });
