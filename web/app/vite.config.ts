@@ -24,9 +24,33 @@ function earlyTheme(): Plugin {
   };
 }
 
+/** At the root, so that its scope is the whole client. It must share no module with the page: it cannot import. */
+function serviceWorker(): Plugin {
+  return {
+    name: "service-worker",
+    apply: "build",
+    buildStart() {
+      this.emitFile({ type: "chunk", id: resolve(import.meta.dirname, "worker/worker.ts"), fileName: "sw.js" });
+    },
+  };
+}
+
+/** KaTeX names each font in three formats, and every browser reads the first. */
+function onlyWoff2(): Plugin {
+  return {
+    name: "only-woff2",
+    enforce: "pre",
+    transform: {
+      filter: { id: /katex\.css$/ },
+      handler: (css) => css.replace(/, url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, ""),
+    },
+  };
+}
+
 export default defineConfig({
   base: "./",
-  plugins: [react(), earlyTheme()],
+  worker: { format: "es" },
+  plugins: [react(), onlyWoff2(), earlyTheme(), serviceWorker()],
   build: {
     outDir: resolve(import.meta.dirname, "..", process.env.SIDELIGHT_WEB_OUT ?? "dist"),
     emptyOutDir: true,
@@ -36,6 +60,6 @@ export default defineConfig({
   },
   server: {
     host: "127.0.0.1",
-    proxy: { "/api": { ...proxied, ws: true }, "/login": proxied, "/frames": proxied },
+    proxy: { "/api": { ...proxied, ws: true }, "/login": proxied, "/frames": proxied, "/sw.js": proxied },
   },
 });

@@ -1,5 +1,6 @@
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+import { expectAccessible } from "./support/access.ts";
 import { composer, send, Stack, startListener } from "./support/index.ts";
 
 let stack: Stack;
@@ -47,6 +48,100 @@ test("a remote image is fetched only after a click", async ({ onTestFinished }) 
 
   await page.getByRole("link", { name: "Sales chart" }).click();
   await expect.poll(() => listener.contacts).toContain("/chart.png");
+});
+
+test("maths is drawn among prices, with its source a click away and shown when it is wrong", async () => {
+  const fetched: string[] = [];
+  page.on("request", (request) => fetched.push(request.url()));
+  await show("From $3m to $5m, or $5-$10 a seat.");
+  expect(fetched.join()).not.toMatch(/Formula|KaTeX|diagram/i);
+
+  const start = String.raw`For $3m to $5m, $x^2$ and \(y_1\).` + "\n\n$$\n\\frac{a}";
+  const rest = String.raw`{b}
+$$
+\[ \href{/login}{e}^{i\pi} \includegraphics{/tracked.png} \]
+
+$$\frac{1$$`;
+  await stack.model.reply([{ text: start }, { gate: "formula" }, { text: rest }]);
+  await send(page, "More");
+  const formulas = () => answer().locator(".katex annotation").allTextContents();
+  await expect.poll(formulas).toEqual(["x^2", "y_1"]);
+  expect(await answer().textContent()).toMatch(/^For \$3m to \$5m, [^$\\]*$/);
+  await stack.model.release("formula");
+  await answer().getByText("This formula could not be drawn").waitFor();
+  expect((await formulas()).slice(2)).toEqual(["\\frac{a}{b}", expect.stringContaining("\\pi")]);
+  expect(await answer().locator("a, img").count()).toBe(0);
+  await expect.poll(() => fetched.join()).toMatch(/KaTeX_Math-Italic[^,]*woff2/);
+
+  await answer().locator(".maths").first().click();
+  await answer().getByRole("button", { name: "Show the source" }).first().press("Enter");
+  expect(await answer().locator("code").allTextContents()).toEqual(["x^2", "\\frac{a}{b}", "\\frac{1"]);
+  await expectAccessible(page);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expectAccessible(page);
+});
+
+test("a diagram is drawn once it is whole, follows the theme, and shows its source if it is wrong", async () => {
+  const rest = "B[Paid]\n```\n\n```mermaid\nflowchart LR\n  A -- > [\n```";
+  await stack.model.reply([
+    { text: "```mermaid\nflowchart LR\n  A[Ordered] --> " },
+    { gate: "diagram" },
+    { text: rest },
+  ]);
+  await send(page, "Answer");
+  await answer().getByText("A[Ordered]").waitFor();
+  expect(await answer().locator(".markdown-code-title").count()).toBe(0);
+  await stack.model.release("diagram");
+
+  const picture = answer().getByRole("img", { name: "Diagram: flowchart" });
+  const svg = async () => decodeURIComponent((await picture.getAttribute("src")) ?? "");
+  expect(await svg()).toMatch(/>Ordered<.*>Paid</s);
+  await answer().getByText("This diagram could not be drawn. Error at line 2").waitFor();
+  await answer().getByText("A -- > [").waitFor();
+  await expectAccessible(page);
+  expect(await svg()).not.toContain("#232220");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect.poll(svg).toContain("#232220");
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Enlarge the diagram" }).click();
+  await page.getByRole("dialog").getByRole("img", { name: "Diagram" }).waitFor();
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Show the source" }).click();
+  await answer().getByText("A[Ordered] --> B[Paid]").waitFor();
+});
+
+test("a diagram fetches nothing, from another origin or its own, and runs no script", async ({ onTestFinished }) => {
+  const listener = await startListener();
+  onTestFinished(listener.stop);
+  const noticed: string[] = [];
+  page.context().on("request", (request) => /^http.*tracked/.test(request.url()) && noticed.push(request.url()));
+  page.on("dialog", (dialog) => void (noticed.push("a script ran"), dialog.dismiss()));
+
+  const diagrams = [`${listener.url}/tracked`, `${stack.server.url}/tracked`].flatMap((url) => [
+    `flowchart LR\n A["<img src='${url}' onerror='alert(1)'> <script>alert(1)</script>"] --> B["\`![b](${url})\`"]`,
+    `flowchart LR\n A@{ img: "${url}", label: "A" } --> B@{ icon: "${url}:b", form: "square" }`,
+    `flowchart LR\n A\n click A href "${url}"`,
+    `%%{init: {"securityLevel": "loose"}}%%\nflowchart LR\n A\n click A href "javascript:alert('${url}')"`,
+    `%%{init: {"themeCSS": "@import url(${url}); rect { fill: url(${url}) }"}}%%\nflowchart LR\n A`,
+    `---\nconfig:\n  fontFamily: "a; } @font-face { font-family: a; src: url(${url}) }"\n---\nflowchart LR\n A`,
+    `sequenceDiagram\n participant A\n properties A: {"icon": "${url}"}\n link A: Home @ ${url}`,
+  ]);
+  await show(diagrams.map((source) => `\`\`\`mermaid\n${source}\n\`\`\``).join("\n\n"));
+  const pictures = answer().getByRole("img", { name: "Diagram" });
+  await expect.poll(() => pictures.count()).toBe(diagrams.length);
+  for (const picture of await pictures.all()) {
+    await picture.evaluate((image: HTMLImageElement) => image.decode());
+    await picture.click();
+  }
+  await show("A turn later, whatever was going to load has.");
+  expect([noticed, listener.contacts]).toEqual([[], []]);
+
+  // Both would have noticed.
+  await page.evaluate(() => void (new Image().src = "/tracked"));
+  await (await page.context().newPage()).goto(`${listener.url}/opened`);
+  expect([noticed.length, listener.contacts.includes("/opened")]).toEqual([1, true]);
 });
 
 test("code is highlighted, and code and tables can be copied", async () => {

@@ -4,6 +4,9 @@ type Area = "localStorage" | "sessionStorage";
 
 export const STORAGE_PREFIX = "sidelight.";
 
+/** Of the keys that outlast their tab but not a sign-out. */
+export const DRAFT_PREFIX = "draft.";
+
 const PERSON_KEY = "person";
 const THEME_KEY = `${STORAGE_PREFIX}theme`;
 
@@ -29,6 +32,20 @@ export function remember(area: Area, key: string, value: string): void {
   }
 }
 
+export function keysIn(area: Area, prefix: string): string[] {
+  try {
+    const keys = Object.keys(window[area]).filter((key) => key.startsWith(STORAGE_PREFIX + prefix));
+    return keys.map((key) => key.slice(STORAGE_PREFIX.length));
+  } catch {
+    return [];
+  }
+}
+
+/** False from when someone else signs in in another tab until this one has noticed. */
+export function isStorageOurs(): boolean {
+  return recall("localStorage", PERSON_KEY) === recall("sessionStorage", PERSON_KEY);
+}
+
 /** Marks what is stored as this person's, after dropping another's. True if it dropped any: the page must reload. */
 export function claimStorage(personId: string): boolean {
   const areas: Area[] = ["sessionStorage", "localStorage"];
@@ -47,6 +64,7 @@ export function onClaimedElsewhere(listener: () => void): void {
 /** The page must load again afterwards. */
 export function abandonTab(): void {
   forgetAll("sessionStorage");
+  for (const key of keysIn("localStorage", DRAFT_PREFIX)) remember("localStorage", key, "");
   isLeaving = true;
 }
 

@@ -2,19 +2,24 @@ import type { AgentInfo, Quote } from "@sidelight/client";
 import { ArrowUp, Square } from "lucide-react";
 import { type KeyboardEvent, memo, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { AgentPicker } from "../agents/AgentPicker";
+import { AttachButton } from "../attachments/AttachButton";
+import { DraftFiles } from "../attachments/DraftFiles";
+import { trayOf } from "../attachments/tray";
 import { carryOut } from "../commands/carryOut";
 import { CommandLine, CommandMenu } from "../commands/CommandMenu";
 import { useCommandMenu } from "../commands/useCommandMenu";
 import { formatCount } from "../format";
+import { editLastMessage } from "../messages/edits";
 import { Quotes } from "../pointing/Quotes";
 import { useSession } from "../session/session";
 import { IconButton } from "../ui/IconButton";
 import { isComposing } from "../ui/keys";
 import { Notice } from "../ui/Notice";
 import { useStore } from "../ui/useStore";
+import { VoiceButtons } from "../voice/VoiceButtons";
 import { draftOf, focusComposer, focusRequests, NEW_THREAD, setDraftText } from "./draft";
 import { excessOver } from "./length";
-import { send } from "./outbox";
+import { sendDraft } from "./sendDraft";
 import { ToolButtons } from "./ToolButtons";
 
 const touchScreen = matchMedia("(pointer: coarse)");
@@ -32,7 +37,8 @@ interface ComposerProps {
 /** The only reader of the draft, so typing renders nothing else. */
 export const Composer = memo(function Composer({ threadId, agent, busy, onPickAgent, onStop }: ComposerProps) {
   const draft = draftOf(threadId ?? NEW_THREAD);
-  const { text, quotes = [], problem } = useStore(draft);
+  const { text, quotes = [], problem, waiting } = useStore(draft);
+  const files = useStore(trayOf(threadId ?? NEW_THREAD));
   const focusRequest = useStore(focusRequests);
   const limit = useSession().limits.messageChars;
   const box = useRef<HTMLTextAreaElement>(null);
@@ -43,7 +49,7 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
   const { named } = menu;
   const hinted = menu.shown ? undefined : named?.command;
   const excess = excessOver(limit, text);
-  const hasContent = text.trim() !== "" || quotes.length > 0;
+  const hasContent = text.trim() !== "" || quotes.length > 0 || files.length > 0;
   const needsAgent = !named || named.command.source === "agent";
   const sendable = (agent !== undefined || !needsAgent) && hasContent && excess === 0;
   const invitation = quotes.length > 0 ? "Ask about what you picked" : "Ask anything, or type / for commands";
@@ -63,8 +69,7 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
     if (!sendable) return;
     box.current?.focus();
     if (named) return void carryOut(named.command, named.args, threadId);
-    draft.set({ text: "" });
-    send(threadId ?? NEW_THREAD, text, quotes);
+    void sendDraft(threadId ?? NEW_THREAD);
   }
 
   function removeQuotes(removed: Quote[]): void {
@@ -77,6 +82,7 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
     // The focus may be in the menu, which is about to close.
     if (event.defaultPrevented) return box.current?.focus();
     if (event.target instanceof HTMLButtonElement) return;
+    if (threadId && text === "" && !hasContent && isPlainUp(event) && editLastMessage(threadId)) event.preventDefault();
     if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
     event.preventDefault();
     submit();
@@ -93,7 +99,9 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
           </Notice>
         </div>
       )}
+      {waiting && <Notice>This goes as soon as its files are uploaded.</Notice>}
       <div className="composer">
+        <DraftFiles threadId={threadId ?? NEW_THREAD} files={files} />
         <Quotes quotes={quotes} onRemove={removeQuotes} />
         <div
           onFocus={() => setFocused(true)}
@@ -123,9 +131,11 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
           </p>
         )}
         <div className="composer-bar">
+          <AttachButton threadId={threadId ?? NEW_THREAD} />
           <AgentPicker agentId={agent?.id} onPick={onPickAgent} />
           <ToolButtons threadId={threadId} />
           <span className="composer-gap" />
+          <VoiceButtons threadId={threadId} canTalk={agent !== undefined} />
           {busy && (
             <IconButton
               className="composer-stop"
@@ -145,6 +155,10 @@ export const Composer = memo(function Composer({ threadId, agent, busy, onPickAg
     </>
   );
 });
+
+function isPlainUp({ key, altKey, ctrlKey, metaKey, shiftKey, nativeEvent }: KeyboardEvent): boolean {
+  return key === "ArrowUp" && !(altKey || ctrlKey || metaKey || shiftKey || isComposing(nativeEvent));
+}
 
 function fitToContent(box: HTMLTextAreaElement): void {
   box.style.height = "auto";

@@ -5,11 +5,15 @@ import { defaultAgent, findAgent, pickedAgent, useAgents } from "../agents/agent
 import { MissingAgent } from "../agents/MissingAgent";
 import { api } from "../api";
 import { Asks, canDraw } from "../asks/Asks";
+import { LongTurnOffer } from "../away/LongTurnOffer";
+import { DropZone } from "../attachments/DropZone";
 import { toastOnFailure } from "../ui/toast";
 import { useStore } from "../ui/useStore";
 import { useUnconsumedEscape } from "../ui/useUnconsumedEscape";
+import { VoiceOutlet } from "../voice/VoiceOutlet";
 import { Composer } from "./Composer";
 import "./composer.css";
+import { NEW_THREAD } from "./draft";
 import { Queue } from "./Queue";
 
 interface DockProps {
@@ -39,9 +43,12 @@ export function Dock({ threadId, thread }: DockProps): ReactNode {
 
   return (
     <div className="dock column">
+      <DropZone threadId={threadId ?? NEW_THREAD} />
+      {busy && asks.length === 0 && <LongTurnOffer key={threadId} />}
       <Asks threadId={threadId} asks={asks} />
       {thread && thread.queued.length > 0 && <Queue threadId={thread.id} messages={thread.queued} />}
       {!agent && <MissingAgent agentId={agentId} onPick={pick} />}
+      <VoiceOutlet asking={asks.some(canDraw)} />
       <Composer threadId={threadId} agent={agent} busy={busy} onPickAgent={pick} onStop={stop} />
       {agent && !loading && (
         <AgentBar

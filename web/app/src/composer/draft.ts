@@ -1,7 +1,7 @@
 import { type Quote, Store } from "@sidelight/client";
 import { openAppId } from "../router";
-import { recall, remember } from "../storage";
 import { toast } from "../ui/toast";
+import { Kept } from "./Kept";
 import { joinQuotes, MAX_QUOTES, parseQuotes } from "./quotes";
 
 /** Stands for the thread id until the first message has made one. */
@@ -22,6 +22,8 @@ export interface Draft {
   quotes?: Quote[];
   /** Why the last send failed. */
   problem?: string;
+  /** It goes as soon as its files are uploaded. */
+  waiting?: boolean;
 }
 
 const drafts = new Map<string, Store<Draft>>();
@@ -29,18 +31,21 @@ const drafts = new Map<string, Store<Draft>>();
 /** Counts requests to put the caret in the composer. */
 export const focusRequests = new Store(0);
 
-/** A thread's unsent message. It survives a change of thread and a reload. */
+/** A thread's unsent message. It survives a change of thread, a reload and the closing of its tab. */
 export function draftOf(threadId: string): Store<Draft> {
   const place = placeOf(threadId);
   const known = drafts.get(place);
   if (known) return known;
-  const [textKey, quotesKey] = [`draft.${place}`, `quotes.${place}`];
-  let stored: Quote[] | undefined = parseQuotes(recall("sessionStorage", quotesKey));
-  const draft = new Store<Draft>({ text: recall("sessionStorage", textKey) ?? "", quotes: stored });
+  const keptText = new Kept(place, "text", (text) => draft.update(({ quotes }) => ({ text, quotes })));
+  const keptQuotes = new Kept(place, "quotes", (json) =>
+    draft.update(({ text }) => ({ text, quotes: parseQuotes(json) })),
+  );
+  let stored: Quote[] | undefined = parseQuotes(keptQuotes.value);
+  const draft = new Store<Draft>({ text: keptText.value, quotes: stored });
   draft.subscribe(() => {
     const { text, quotes } = draft.get();
-    remember("sessionStorage", textKey, text);
-    if (quotes !== stored) remember("sessionStorage", quotesKey, quotes?.length ? JSON.stringify(quotes) : "");
+    keptText.write(text);
+    if (quotes !== stored) keptQuotes.write(quotes?.length ? JSON.stringify(quotes) : "");
     stored = quotes;
   });
   drafts.set(place, draft);

@@ -2,6 +2,7 @@
 
 import { agents, defaultAgent, findAgent, pickedAgent } from "../agents/agents";
 import { pickedFolders } from "../agents/folders";
+import { trayOf } from "../attachments/tray";
 import { copyEarlyDevice, earlyDevice } from "../browser/devices";
 import { appPath, isOpen, navigate, openAppId, threadPath } from "../router";
 import { copyEarlySwitches, forgetEarlySwitches } from "../switches/switches";
@@ -28,8 +29,10 @@ export function moveComposerTo(threadId: string): void {
   const state = liveThread(threadId).state.get();
   const appId = state.phase === "ready" ? state.thread.appId : undefined;
   if (!isOpen(undefined) || appId !== openAppId()) return;
-  draftOf(threadId).set(draftOf(NEW_THREAD).get());
+  draftOf(threadId).set({ ...draftOf(NEW_THREAD).get(), waiting: false });
   draftOf(NEW_THREAD).set({ text: "" });
+  trayOf(threadId).set(trayOf(NEW_THREAD).get());
+  trayOf(NEW_THREAD).set([]);
   if (appId === undefined) navigate(threadPath(threadId));
   else navigate(appPath(appId, threadId), { replace: true });
 }

@@ -1,6 +1,7 @@
-import { ApiError, type Quote, Store, type Thread } from "@sidelight/client";
+import { ApiError, type Attachment, type Quote, Store, type Thread } from "@sidelight/client";
 import { useEffect } from "react";
 import { api, describeError, newClientId } from "../api";
+import { returnFiles } from "../attachments/tray";
 import { isOpen, openAppId } from "../router";
 import { useStore } from "../ui/useStore";
 import { draftOf, NEW_THREAD, newThreadPlace, paragraphs, placeOf } from "./draft";
@@ -14,6 +15,9 @@ export interface Outgoing {
   clientId: string;
   text: string;
   quotes: Quote[];
+  files: Attachment[];
+  /** It was said in a voice conversation. */
+  spoken?: boolean;
   /** The server has it. */
   accepted?: boolean;
 }
@@ -42,13 +46,20 @@ addEventListener("pagehide", () => {
 const openings = new Map<string, Promise<string>>();
 
 /** Shows the message at once. If it cannot be delivered, it returns to the composer. */
-export function send(threadId: string, text: string, quotes: Quote[] = []): void {
+export function send(
+  threadId: string,
+  text: string,
+  quotes: Quote[] = [],
+  files: Attachment[] = [],
+  spoken?: boolean,
+): void {
   const [place, appId] = [placeOf(threadId), openAppId()];
   const failed = lastFailed.get(place);
   lastFailed.delete(place);
-  const isRetry = failed?.text === text && JSON.stringify(failed.quotes) === JSON.stringify(quotes);
+  const isRetry =
+    failed?.text === text && JSON.stringify([failed.quotes, failed.files]) === JSON.stringify([quotes, files]);
   const clientId = isRetry ? failed.clientId : newClientId();
-  outbox.update((all) => [...all, { threadId: place, clientId, text, quotes }]);
+  outbox.update((all) => [...all, { threadId: place, clientId, text, quotes, files, spoken }]);
   deliveries = deliveries.then(() => deliver(clientId, appId));
 }
 
@@ -87,10 +98,11 @@ async function deliver(clientId: string, appId: string | undefined): Promise<voi
 
 /** The server takes a `clientId` only once, so sending again is safe even if the first try arrived. */
 async function sendPatiently(entry: Outgoing): Promise<void> {
-  const { threadId, text, quotes, clientId } = entry;
+  const { threadId, text, quotes, spoken, clientId } = entry;
+  const attachments = entry.files.map(({ id }) => id);
   for (const delay of [...RETRY_DELAYS_MS, undefined]) {
     try {
-      return void (await api.send(threadId, { text, quotes, clientId }));
+      return void (await api.send(threadId, { text, quotes, attachments, spoken, clientId }));
     } catch (error) {
       if (!(error instanceof ApiError) || !PASSING_FAILURES.includes(error.status)) throw error;
       if (delay === undefined) throw new Error("Sidelight is not answering just now. Try again.", { cause: error });
@@ -131,6 +143,10 @@ function giveBack(failed: Outgoing, problem: string): void {
   const returned = outbox.get().filter((entry) => entry.threadId === failed.threadId && !entry.accepted);
   outbox.update((all) => all.filter((entry) => !returned.includes(entry)));
   lastFailed.set(failed.threadId, failed);
+  returnFiles(
+    failed.threadId,
+    returned.flatMap((entry) => entry.files),
+  );
   const texts = returned.map((entry) => entry.text);
   draftOf(failed.threadId).update((draft) => ({
     text: paragraphs(...texts, draft.text),

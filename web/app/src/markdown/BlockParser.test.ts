@@ -35,6 +35,9 @@ const PIECES = [
   "<div>\n\nnot html\n\n</div>",
   "from $3m to $5m, ~5 or ~~six~~ 😀",
   "\ttabbed",
+  "So:\n$$\na\n=\n- b\n$$",
+  "\\[ x^2 \\] and $y_1$",
+  "$$",
 ];
 const JOINS = ["\n\n", "\n\n", "\n\n", "\n", "\n\n\n", "\r\n\r\n", "\n  \n"];
 
@@ -153,6 +156,45 @@ test.each(["from $3m to $5m", "~5 minutes (~300 s), or 1~2 or 3~4", "<script>ale
   "%j stays plain text",
   (text) => expect(outline(new BlockParser().parse(text, false))).toBe(text),
 );
+
+describe("maths", () => {
+  const drawn = (text: string, streaming = false) => outline(new BlockParser().parse(text, streaming));
+
+  test.each([
+    "$5-$10, $3m–$5m, $20/$30 or $1,000.50 and $2,000",
+    "US$5 or A$7, then US$ and CA$",
+    "It was 5$ and is 10$.",
+    "$5 or 10$",
+    "Revenue ($) and cost ($)",
+    "Pay $5 per seat, in $.",
+    "5 $ now and 6 $ later",
+    "Set $HOME/$USER, $PATH:$GOPATH and ${a}${b}",
+    "Rated $$ or $$$, never $$ and $$",
+    "$, $$, $$$",
+    "原价$5，现价$3",
+  ])("%j has none", (text) => expect(drawn(text)).toBe(text));
+
+  test.each([
+    ["$x$, $2^n$, $a*b*c$ and the $n$th", "<math>x</>, <math>2^n</>, <math>a*b*c</> and the <math>n</>th"],
+    ["$5 buys $2x + 1$ for $6", "$5 buys <math>2x + 1</> for $6"],
+    ["\\(a_1\\) and $ \\pi $", "<math>a_1</> and <math>\\pi</>"],
+    ["so $$a=b$$ or \\[c=d\\]", "so <math>a=b</> or <math>c=d</>"],
+    ["So:\n$$\na\n=\n- b\n$$\nDone", "So:<math>a\n=\n- b</>Done"],
+    ["1. Sum:\n   \\[\n   a \\\\[2pt] b\n   \\]", "<list><list_item>Sum:<math>a \\\\[2pt] b</></></>"],
+    ["`$x$` and \\$y$", "<codespan>$x$</> and <escape>$</>y$"],
+    ["see \\[1\\]", "see <escape>[</>1<escape>]</>"],
+  ])("%j is drawn as %j", (text, expected) => expect(drawn(text)).toBe(expected));
+
+  test("never shows as TeX while it is written, and a price is not held back", () => {
+    const answer =
+      "Let $a_1 * \\pi$ and **\\(b^*\\)** be.\n$$\n\\frac{a}{b}\n- c\n$$\nSo\n\n\\[\nx^2\n\\]\n\nor $$y = \\pi$$ too.";
+    for (let end = 1; end <= answer.length; end++) {
+      const words = drawn(answer.slice(0, end), true).replace(/<math>.*?<\/>/gs, "");
+      expect(words, JSON.stringify(answer.slice(0, end))).not.toMatch(/[$\\_^*]/);
+    }
+    expect(drawn("from $3m to $5", true)).toBe("from $3m to $5");
+  });
+});
 
 test("the runaway output of a stuck model is bounded before it can freeze the page", () => {
   const drawn = (text: string) => outline(new BlockParser().parse(text, true));

@@ -1,56 +1,83 @@
-import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { Highlighter } from "./highlighter";
+import { nextFrame } from "@sidelight/client";
+import { Fragment, memo, type ReactNode, useEffect, useState } from "react";
+import { Background } from "./Background";
 import "./highlight.css";
+import type { ColouredPiece, HighlightRequest, Run } from "./highlightWorker";
+import { piecesOf } from "./pieces";
 
-/** Longer code stays plain: highlighting it would hold up the page. */
+/** Longer code stays plain: drawing its colours would hold up the page. */
 const MAX_CHARS = 60_000;
-/** Growing code is highlighted again less often as it gets longer, so that the work stays a small share of the time. */
-const CHARS_PER_MS = 20;
+/** Growing code is highlighted again less often as it gets longer, to spare a phone's battery. */
+const CHARS_PER_MS = 100;
+const LIMIT_MS = 20_000;
 
-/** Code, plain at once and coloured when its grammar has loaded. */
+const highlighter = new Background<HighlightRequest, ColouredPiece[]>(
+  () => new Worker(new URL("./highlightWorker.ts", import.meta.url), { type: "module" }),
+  LIMIT_MS,
+);
+
+/** Code, plain at once and coloured when a worker has read it. */
 export function Highlighted({ code, language }: { code: string; language?: string }): ReactNode {
-  const highlight = useHighlighter(language);
-  const lagging = useLagging(code, code.length / CHARS_PER_MS);
-  const coloured = code.startsWith(lagging) ? lagging : code;
-  const nodes = useMemo(
-    () => (highlight && coloured.length <= MAX_CHARS ? highlight(coloured) : coloured),
-    [highlight, coloured],
-  );
+  const coloured = useColours(code, language);
+  // One more piece in each frame, because colouring a long file at once would hold up the page.
+  const [reach, setReach] = useState(1);
+  const hasMore = reach < coloured.length;
+  useEffect(() => {
+    if (hasMore) nextFrame(() => setReach(reach + 1));
+  }, [hasMore, reach]);
+
   return (
     <code>
-      {nodes}
-      {code.slice(coloured.length)}
+      {piecesOf(code).map((text, index) => {
+        const known = index < reach ? coloured[index] : undefined;
+        const fits = known !== undefined && text.startsWith(known.text);
+        return <Piece key={index} runs={fits ? known.runs : "[]"} rest={text.slice(fits ? known.text.length : 0)} />;
+      })}
     </code>
   );
 }
 
-function useHighlighter(language: string | undefined): Highlighter | undefined {
-  const [loaded, setLoaded] = useState<{ language: string; highlight?: Highlighter }>();
-  useEffect(() => {
-    if (language === undefined) return undefined;
-    let wanted = true;
-    import("./highlighter")
-      .then(({ loadHighlighter }) => loadHighlighter(language))
-      .then((highlight) => wanted && setLoaded({ language, highlight }))
-      // Offline, the code stays plain.
-      .catch(() => {});
-    return () => void (wanted = false);
-  }, [language]);
-  return loaded?.language === language ? loaded?.highlight : undefined;
-}
+const Piece = memo(function Piece({ runs, rest }: { runs: string; rest: string }) {
+  return (
+    <span className="code-piece">
+      {(JSON.parse(runs) as Run[]).map(([text, ...classes], index) => (
+        <Fragment key={index}>
+          {classes.reduceRight<ReactNode>(
+            (inner, className) => (
+              <span className={className}>{inner}</span>
+            ),
+            text,
+          )}
+        </Fragment>
+      ))}
+      {rest}
+    </span>
+  );
+});
 
-/** Follows `value`, at most once in `ms`. */
-function useLagging(value: string, ms: number): string {
-  const [lagging, setLagging] = useState(value);
-  const caughtUpAt = useRef(0);
+/** The colours of the code as it was a moment ago. It asks again only once it has its last answer. */
+function useColours(code: string, language: string | undefined): ColouredPiece[] {
+  const [asked, setAsked] = useState({ code, language });
+  const [answer, setAnswer] = useState<{ to?: typeof asked; pieces: ColouredPiece[] }>({ pieces: [] });
+  const isBehind = answer.to === asked && (asked.code !== code || asked.language !== language);
+  if (isBehind && language !== undefined && code.length <= MAX_CHARS) setAsked({ code, language });
+
+  const [first] = useState(asked);
   useEffect(() => {
-    if (value === lagging) return undefined;
-    const catchUp = (): void => {
-      caughtUpAt.current = performance.now();
-      setLagging(value);
+    const { code, language } = asked;
+    const wanted = new AbortController();
+    async function colour(): Promise<void> {
+      const isPlain = language === undefined || code.length > MAX_CHARS;
+      // Offline, the code stays plain.
+      const pieces = isPlain ? [] : await highlighter.ask({ code, language }, wanted.signal).catch(() => []);
+      if (!wanted.signal.aborted) setAnswer({ to: asked, pieces });
+    }
+    const timer = setTimeout(() => void colour(), asked === first ? 0 : code.length / CHARS_PER_MS);
+    return () => {
+      clearTimeout(timer);
+      wanted.abort();
     };
-    const timer = setTimeout(catchUp, caughtUpAt.current + ms - performance.now());
-    return () => clearTimeout(timer);
-  }, [value, lagging, ms]);
-  return lagging;
+  }, [asked, first]);
+
+  return answer.pieces;
 }

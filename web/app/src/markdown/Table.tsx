@@ -1,5 +1,5 @@
 import type { Token, Tokens } from "marked";
-import { type ReactNode, useRef } from "react";
+import { memo, type ReactNode, useRef } from "react";
 import { CopyButton } from "../ui/CopyButton";
 
 /** A longer cell gets room to be read in, even if the table must then scroll. */
@@ -27,13 +27,7 @@ export function Table({ table, render }: TableProps): ReactNode {
           </thead>
           <tbody>
             {table.rows.map((cells, row) => (
-              <tr key={row}>
-                {cells.map(({ tokens, align, text }, column) => (
-                  <td key={column} data-align={align ?? undefined} data-prose={text.length > PROSE_CHARS || undefined}>
-                    {render(tokens)}
-                  </td>
-                ))}
-              </tr>
+              <Row key={row} cells={cells} render={render} />
             ))}
           </tbody>
         </table>
@@ -48,3 +42,19 @@ function tabSeparated(table: HTMLTableElement | null): string {
   const cellText = (cell: HTMLElement): string => cell.innerText.replace(/\s+/g, " ").trim();
   return [...(table?.rows ?? [])].map(({ cells }) => [...cells].map(cellText).join("\t")).join("\n");
 }
+
+const Row = memo(
+  function Row({ cells, render }: { cells: Tokens.TableCell[]; render: TableProps["render"] }) {
+    return (
+      <tr>
+        {cells.map(({ tokens, align, text }, column) => (
+          <td key={column} data-align={align ?? undefined} data-prose={text.length > PROSE_CHARS || undefined}>
+            {render(tokens)}
+          </td>
+        ))}
+      </tr>
+    );
+  },
+  // A growing table is parsed anew each time, and all but its last row come out the same.
+  (before, after) => JSON.stringify(before.cells) === JSON.stringify(after.cells),
+);

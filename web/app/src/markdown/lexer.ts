@@ -1,4 +1,16 @@
-import { Lexer, type Links, type MarkedToken, Tokenizer, type Tokens } from "marked";
+import { Lexer, type Links, type MarkedOptions, type MarkedToken, Tokenizer, type Tokens } from "marked";
+import { blockMath, blockMathStart, inlineMath, type MathToken } from "./mathSyntax";
+
+export type ChatToken = MarkedToken | MathToken;
+
+const MATHS: MarkedOptions["extensions"] = {
+  renderers: {},
+  childTokens: {},
+  block: [blockMath],
+  startBlock: [blockMathStart],
+  inline: [(source, earlier) => inlineMath(source, earlier.at(-1)?.raw ?? "")],
+  startInline: [(source) => source.indexOf("$")],
+};
 
 /** GitHub's Markdown, less what misfires in a chat. */
 class ChatTokenizer extends Tokenizer {
@@ -10,6 +22,12 @@ class ChatTokenizer extends Tokenizer {
   /** But for `<br>`, which is the only way to break a line in a table's cell. */
   override tag(source: string): Tokens.Tag | undefined {
     return /^<br\s*\/?>/i.test(source) ? super.tag(source) : undefined;
+  }
+
+  /** A line of `=` inside a formula underlines nothing. */
+  override lheading(source: string): Tokens.Heading | undefined {
+    const heading = super.lheading(source);
+    return heading && (blockMathStart(source) ?? Infinity) < heading.raw.length ? undefined : heading;
   }
 
   /** One tilde means "about", as in `~5 to ~10`. */
@@ -25,7 +43,7 @@ export interface Lexed {
 }
 
 export function lex(source: string, links: Links = {}): Lexed {
-  const lexer = new Lexer({ gfm: true, breaks: true, tokenizer: new ChatTokenizer() });
+  const lexer = new Lexer({ gfm: true, breaks: true, tokenizer: new ChatTokenizer(), extensions: MATHS });
   Object.assign(lexer.tokens.links, links);
   try {
     const tokens = lexer.lex(source);

@@ -1,11 +1,14 @@
 import type { MarkedToken, Token } from "marked";
+import { inlineMath, isOpenMath } from "./mathSyntax";
 
 /** A last line that is so far only the start of a marker: a rule, a list item, a heading, a fence or a task. */
 const BARE_MARKER = /(^|\n)[ \t>]*(?:[-*_=+`~ ]*|#{1,6} *|\d{1,9}[.)]? *|(?:[-*+]|\d+[.)]) +\[[ xX]?\]? *)$/;
 /** A table's head and the start of the line under it, which would show as a paragraph of pipes. */
 const TABLE_HEAD = /(^|\n)[ \t>]*\|[^\n]*(\n[ \t>|:-]*)?$/;
+/** A formula on lines of its own that has not been closed. Its lines could pass for a list or a heading. */
+const OPEN_FORMULA = /(^|\n)[ \t>]*(?:\$\$ *\n(?:(?!\$\$|\n\n).)*|\\\[ *\n(?:(?!\\\]|\n\n).)*)$/s;
 const OPEN_ROW = /\n[ \t>]*\|? *$/;
-const INLINE_MARKUP = /\\.?|`+|\*+|_+|~~?|!?\[|\](?:\((?:[^()\n]|\([^()\n]*\))*(?:\)|(?:\([^()\n]*)?$))?/gs;
+const INLINE_MARKUP = /\\.?|\$+|`+|\*+|_+|~~?|!?\[|\](?:\((?:[^()\n]|\([^()\n]*\))*(?:\)|(?:\([^()\n]*)?$))?/gs;
 /** Inline markup cannot reach across these. */
 const INLINE_BOUNDARY = /\n[ \t>]*(?:\n|[-*+] |\d+[.)] |#{1,6} |\|)/g;
 /** More than this is not formatting, and closing it all would nest without end. */
@@ -16,6 +19,11 @@ const WORD = /[\p{L}\p{N}]/u;
 export function mend(source: string, tokens: MarkedToken[]): string {
   const leaf = lastLeaf(tokens);
   if (leaf?.type === "code") return mendCode(source, leaf.raw);
+
+  if ((leaf?.type as string) === "math") return source;
+  const formula = OPEN_FORMULA.exec(source);
+  // After an odd number of them, `$$` closes.
+  if (formula && source.slice(0, formula.index).split("$$").length % 2 === 1) return source.slice(0, formula.index);
 
   const withoutPipes = leaf?.type === "table" ? source.replace(OPEN_ROW, "\n") : source.replace(TABLE_HEAD, "$1");
   const text = withoutPipes.replace(BARE_MARKER, "$1");
@@ -59,7 +67,9 @@ function closeInline(text: string): string {
     return open.length > 0 ? closed : body;
   };
 
+  let formulaEnd = 0;
   for (const { 0: marker, index: at } of text.matchAll(INLINE_MARKUP)) {
+    if (at < formulaEnd) continue;
     if (open.length > MAX_OPEN) return text;
     const end = at + marker.length;
     const atEnd = end === text.length;
@@ -68,6 +78,10 @@ function closeInline(text: string): string {
     if (innermost?.marker.startsWith("`")) {
       if (marker === innermost.marker) open.pop();
       else if (atEnd && marker.startsWith("`")) return close(text.slice(0, at));
+    } else if (/^(\$|\\[([])/.test(marker)) {
+      const formula = inlineMath(text.slice(at), text.slice(0, at));
+      if (formula) formulaEnd = at + formula.raw.length;
+      else if (isOpenMath(text.slice(at))) return close(text.slice(0, at));
     } else if (marker.startsWith("\\") || marker === "~") {
       if (marker.length === 1 && atEnd) return close(text.slice(0, at));
     } else if (marker.startsWith("`") || marker.endsWith("[")) {

@@ -1,8 +1,10 @@
 import { Check, Image } from "lucide-react";
-import type { MarkedToken, Token, Tokens } from "marked";
+import type { Token, Tokens } from "marked";
 import { createElement, Fragment, type ReactNode } from "react";
-import { CodeBlock } from "./CodeBlock";
 import { decodeEntities } from "./entities";
+import { Fence } from "./Fence";
+import type { ChatToken } from "./lexer";
+import { Maths } from "./Maths";
 import { Table } from "./Table";
 
 const LINK_SCHEMES = /^(https?|mailto):$/;
@@ -10,12 +12,10 @@ const INLINE_IMAGE = /^data:image\/(png|jpeg|gif|webp|avif);base64,/i;
 /** Deeper than any real text, and well within what React and the browser can nest. */
 const MAX_DEPTH = 40;
 
-export function renderToken(token: MarkedToken, depth = 0, inLink = false): ReactNode {
+export function renderToken(token: ChatToken, depth = 0, inLink = false): ReactNode {
   if (depth > MAX_DEPTH) return token.raw;
   const render = (tokens: Token[], linked = inLink): ReactNode =>
-    tokens.map((child, index) => (
-      <Fragment key={index}>{renderToken(child as MarkedToken, depth + 1, linked)}</Fragment>
-    ));
+    tokens.map((child, index) => <Fragment key={index}>{renderToken(child as ChatToken, depth + 1, linked)}</Fragment>);
 
   switch (token.type) {
     case "paragraph":
@@ -36,7 +36,9 @@ export function renderToken(token: MarkedToken, depth = 0, inLink = false): Reac
         </span>
       );
     case "code":
-      return <CodeBlock code={token.text} language={/^[\w+#.-]{1,24}/.exec(token.lang ?? "")?.[0]} />;
+      return <Fence token={token} />;
+    case "math":
+      return <Maths tex={token.text} display={token.display} />;
     case "table":
       return <Table table={token} render={render} />;
     case "hr":

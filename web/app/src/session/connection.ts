@@ -1,5 +1,6 @@
 import { Connection, type Event } from "@sidelight/client";
 import { forgetProblems } from "../composer/draft";
+import { forgetDraft, forgetOrphanedDrafts } from "../composer/forget";
 import { surfaces } from "../views/surfaces";
 import { loadSession } from "./session";
 
@@ -34,6 +35,8 @@ const answering = new Map<string, AbortController>();
 connection.onFrame((frame) => {
   if (frame.type === "welcome" && document.hasFocus()) reportActive();
   if (frame.type === "welcome") forgetProblems();
+  if (frame.type === "welcome") void forgetOrphanedDrafts();
+  if (frame.type === "threadDeleted") forgetDraft(frame.threadId);
   if (frame.type === "event" && bringsView(frame.event)) surfaces.expectDrawing();
   if (frame.type === "request") {
     const work = new AbortController();
