@@ -43,26 +43,35 @@ impl Store {
         Ok(())
     }
 
-    /// Copies unfolded fragments into the log, for the next holder. Both arguments are patterns for LIKE.
+    /// Copies unfolded fragments into the log, for the next holder. Each argument is an id, or `%` for all.
     pub(crate) async fn adopt_fragments(&self, threads: &str, holders: &str) -> Result<()> {
-        let folded =
-            "SELECT id, COALESCE((SELECT max(seq) FROM events WHERE thread_id = id AND checkpoint IS NOT NULL), 0)
-                      FROM threads WHERE busy AND id LIKE $1";
         let rows = "SELECT body FROM journal WHERE body LIKE '%' || $1 || '%' AND holder LIKE $2";
+        let bodies: Vec<String> =
+            on!(&self.write, |pool| sqlx::query_scalar(rows).bind(threads).bind(holders).fetch_all(pool).await?);
+        let mut by_thread = HashMap::<&str, Vec<_>>::new();
+        for (thread_id, seq, json) in bodies.iter().flat_map(|body| body.lines()).filter_map(parse_line) {
+            by_thread.entry(thread_id).or_default().push((seq, json));
+        }
+        // The thread's next holder may be folding them at this moment, and none may be put back after that.
+        let lock = self.dialect(
+            "SELECT 1 FROM threads WHERE busy AND id = $1",
+            "SELECT 1 FROM threads WHERE busy AND id = $1 FOR NO KEY UPDATE",
+        );
+        let folded = "SELECT COALESCE(max(seq), 0) FROM events WHERE thread_id = $1 AND checkpoint IS NOT NULL";
         let insert = "INSERT INTO events (thread_id, seq, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
-        on!(&self.write, |pool| {
-            let mut transaction = pool.begin_with(self.begin()).await?;
-            let folded: Vec<(String, Seq)> = sqlx::query_as(folded).bind(threads).fetch_all(&mut *transaction).await?;
-            let folded: HashMap<String, Seq> = folded.into_iter().collect();
-            let bodies: Vec<String> =
-                sqlx::query_scalar(rows).bind(threads).bind(holders).fetch_all(&mut *transaction).await?;
-            for (thread_id, seq, json) in bodies.iter().flat_map(|body| body.lines()).filter_map(parse_line) {
-                if folded.get(thread_id).is_some_and(|folded| seq > *folded) {
-                    sqlx::query(insert).bind(thread_id).bind(seq).bind(json).execute(&mut *transaction).await?;
+        for (thread_id, fragments) in by_thread.into_iter().filter(|(id, _)| [*id, "%"].contains(&threads)) {
+            on!(&self.write, |pool| {
+                let mut transaction = pool.begin_with(self.begin()).await?;
+                if sqlx::query(lock).bind(thread_id).fetch_optional(&mut *transaction).await?.is_some() {
+                    let folded: Seq = sqlx::query_scalar(folded).bind(thread_id).fetch_one(&mut *transaction).await?;
+                    for (seq, json) in fragments.iter().filter(|(seq, _)| *seq > folded) {
+                        sqlx::query(insert).bind(thread_id).bind(seq).bind(json).execute(&mut *transaction).await?;
+                    }
                 }
-            }
-            Ok(transaction.commit().await?)
-        })
+                transaction.commit().await?;
+            });
+        }
+        Ok(())
     }
 
     /// The text of every journal row, for checks and diagnosis.

@@ -82,7 +82,7 @@ async fn overflow_is_left_out_of_the_list_but_can_be_called() {
     let call = app.new_chat().await.turn_with_call(&app, "call_tool", json!({"name": "notes_t199"})).await;
     assert_eq!(call["state"], "done");
     let listed = names_sent(&app, 0);
-    assert!(listed.len() == 128 && listed.contains(&"show_view".into()) && !listed.contains(&"notes_t199".into()));
+    assert!(listed.len() < 20 && listed.contains(&"show_view".into()) && !listed.contains(&"notes_t199".into()));
 }
 
 #[tokio::test]

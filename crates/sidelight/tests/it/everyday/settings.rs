@@ -48,7 +48,7 @@ async fn only_the_owner_is_offered_all_the_models_of_a_key() {
     let agent = app.post("/api/agents", new).await["id"].take();
     let options = async |person: &App| {
         let chat = Chat::of(&person.post("/api/threads", json!({"agent": agent})).await);
-        person.get(&chat.path("/agent")).await["options"][0].take()
+        person.get(&chat.path("/agent")).await["options"][0].clone()
     };
     assert_eq!(column(&options(&app).await["choices"], "value"), ["b", "a"]);
     assert_eq!(options(&app.member("Member", &[]).await).await, Value::Null);

@@ -21,7 +21,7 @@ async fn with_voice(credits: &str) -> App {
         3 => (StatusCode::BAD_REQUEST, Json(json!({"error": {"message": "sesame is busy"}}))),
         _ => (
             StatusCode::OK,
-            Json(json!({"text": format!("{:?} {}", headers["authorization"], String::from_utf8_lossy(&body[..500]))})),
+            Json(json!({"text": format!("{:?} {}", headers["authorization"], String::from_utf8_lossy(&body[..700]))})),
         ),
     };
     let routes = Router::new()
