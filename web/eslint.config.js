@@ -11,12 +11,12 @@ export default defineConfig(
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   { files: ["**/{starter,public}/*.js"], languageOptions: { globals: globals.browser } },
   {
-    files: ["{client,sdk,app,frames,extension}/src/**/*.{ts,tsx}"],
+    files: ["{client,sdk,app,frames,extension}/src/**/*.{ts,tsx}", "app/worker/*.ts"],
     ignores: ["**/*.test.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeCheckedOnly],
     languageOptions: {
       parserOptions: {
-        project: ["./tsconfig.json", "./extension/tsconfig.json"],
+        project: ["./tsconfig.json", "./extension/tsconfig.json", "./app/worker/tsconfig.json"],
         tsconfigRootDir: import.meta.dirname,
       },
     },

@@ -240,7 +240,7 @@ describe("a task", () => {
 
     await laptop.reply(DONE, found());
     await button(page, "Go on Waiting for you").waitFor();
-    await expect.poll(() => page.title()).toMatch(/^Needs you · /);
+    await expect.poll(() => page.title()).toMatch(/^\(\d+\) Needs you · /);
     expect((await shown()).slice(0, 2)).toEqual([
       "Outline the page shop.example.com Done",
       'Click button "Next" shop.example.com Waiting for you',

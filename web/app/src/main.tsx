@@ -8,8 +8,10 @@ import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
 import { start } from "./session/start";
+import { startAway } from "./away/start";
 
 void start();
+startAway();
 
 const root = document.getElementById("root");
 if (!root) throw new Error("The page has no #root element");

@@ -38,10 +38,14 @@ export class PushService {
     return `http://127.0.0.1:${(this.http.address() as AddressInfo).port}`;
   }
 
+  get subscription(): { endpoint: string; keys: { p256dh: string; auth: string } } {
+    const keys = { p256dh: this.keys.getPublicKey("base64url"), auth: this.authSecret.toString("base64url") };
+    return { endpoint: `${this.origin}/subscription`, keys };
+  }
+
   /** Replaces `pushManager.subscribe` until the worker stops. The result reads the key that it was called with. */
   async standIn(worker: Worker): Promise<() => Promise<Buffer>> {
-    const keys = { p256dh: this.keys.getPublicKey("base64url"), auth: this.authSecret.toString("base64url") };
-    const json = JSON.stringify({ endpoint: `${this.origin}/subscription`, expirationTime: null, keys });
+    const json = JSON.stringify({ ...this.subscription, expirationTime: null });
     await worker.evaluate(`void (PushManager.prototype.subscribe = async (options) => {
       const key = options.applicationServerKey;
       self.subscribedWith = typeof key === "string" ? key : [...new Uint8Array(key)];

@@ -52,7 +52,7 @@ function WithToken(): ReactNode {
     >
       <Reason />
       <TokenForm variant="primary" onSignedIn={goOn} />
-      <p className="sign-in-aside">Invited? Open your link, or ask an admin for a new one.</p>
+      <p className="sign-in-aside">Invited? Open your link or paste it above, or ask an admin for a new one.</p>
     </Entrance>
   );
 }

@@ -6,6 +6,9 @@ import { Field } from "../ui/Field";
 import { useAction } from "../ui/useAction";
 
 async function signIn(entered: string): Promise<void> {
+  // An app on an iPhone's home screen has cookies of its own, and no link opens in it.
+  const code = /\/invite#(\S+)/.exec(entered)?.[1];
+  if (code) return api.acceptInvitation({ code });
   try {
     await api.signIn({ token: tokenIn(entered.trim()) });
   } catch (error) {

@@ -45,6 +45,8 @@ export async function changeSettings(patch: SettingsPatch): Promise<void> {
 
 /** Ends with a full page load, which leaves no thread in memory. */
 export async function signOut(): Promise<void> {
+  // First, while the server still knows who asks. Signing out must not depend on it.
+  await import("../away/push").then(({ leave }) => leave()).catch(() => undefined);
   await api.signOut();
   abandonTab();
   location.assign(document.baseURI);

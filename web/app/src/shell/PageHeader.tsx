@@ -1,6 +1,7 @@
 import { PanelLeft, SquarePen } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { startNewThread, threadIndex } from "../thread/threads";
+import { useWaitingCount } from "../away/inbox";
+import { startNewThread } from "../thread/threads";
 import { IconButton } from "../ui/IconButton";
 import { useStore } from "../ui/useStore";
 import { ConnectionStatus } from "./ConnectionStatus";
@@ -20,11 +21,11 @@ export function PageHeader({ title, titleHidden = false, icon, actions, children
   const open = useStore(sidebarOpen);
   const phone = useStore(isPhone);
   // An agent that uses the browser can take the person to another tab, and then need them here.
-  const isNeeded = useStore(threadIndex.state).threads?.some(({ status }) => status === "waiting");
+  const waiting = useWaitingCount();
 
   useEffect(() => {
-    document.title = `${isNeeded ? "Needs you · " : ""}${title} · Sidelight`;
-  }, [title, isNeeded]);
+    document.title = `${waiting > 0 ? `(${waiting}) Needs you · ` : ""}${title} · Sidelight`;
+  }, [title, waiting]);
 
   return (
     <>
