@@ -1,7 +1,7 @@
 import { Store } from "@sidelight/client";
 import { useStore } from "./ui/useStore";
 
-const PAGES = ["apps", "connections", "invite", "settings", "setup", "tools"] as const;
+const PAGES = ["apps", "archive", "connections", "inbox", "invite", "settings", "setup", "tools"] as const;
 const ADMIN_SECTIONS = ["people", "usage", "audit"] as const;
 
 export type AdminSection = (typeof ADMIN_SECTIONS)[number];
@@ -51,6 +51,11 @@ export function useRoute(): Route {
 export function isOpen(threadId: string | undefined): boolean {
   const current = route.get();
   return (current.page === "chat" || current.page === "app") && current.threadId === threadId;
+}
+
+export function openThreadId(): string | undefined {
+  const current = route.get();
+  return "threadId" in current ? current.threadId : undefined;
 }
 
 export function openAppId(): string | undefined {

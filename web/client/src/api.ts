@@ -33,6 +33,8 @@ export type AuditFilter = Span & {
   q?: string;
 };
 
+export type Shelf = "pinned" | "archived";
+
 export interface Api {
   signInOptions(): Promise<wire.SignInOptions>;
   signIn(body: wire.SignIn): Promise<void>;
@@ -48,12 +50,26 @@ export interface Api {
   removeAgent(id: string): Promise<void>;
   /** The folders directly inside one that the agent may work in. */
   folders(agentId: string, inside: string): Promise<wire.FolderList>;
-  threads(query?: { q?: string; appId?: string; cursor?: string; limit?: number }): Promise<wire.ThreadList>;
+  threads(query?: {
+    q?: string;
+    appId?: string;
+    shelf?: Shelf;
+    cursor?: string;
+    limit?: number;
+  }): Promise<wire.ThreadList>;
+  search(query: { q: string; cursor?: string; limit?: number }): Promise<wire.SearchResults>;
+  exportUrl(threadId: string, format: "md" | "json"): string;
+  /** The file is one that was exported as JSON. */
+  importThread(file: Blob): Promise<wire.Thread>;
   createThread(body: wire.NewThread): Promise<wire.Thread>;
   thread(id: string, query?: { before?: string; limit?: number }): Promise<wire.Thread>;
   updateThread(id: string, patch: wire.ThreadPatch): Promise<void>;
   deleteThread(id: string): Promise<void>;
   send(threadId: string, message: wire.NewMessage): Promise<wire.MessageAccepted>;
+  /** Reads forward. From a replaced message, it gives that earlier version. */
+  messages(threadId: string, query: { from: string; limit?: number }): Promise<wire.MessagePage>;
+  retry(threadId: string, answerId: string, retry: wire.NewRetry): Promise<wire.MessageAccepted>;
+  fork(threadId: string, fork: wire.NewFork): Promise<wire.Thread>;
   withdraw(threadId: string, messageId: string): Promise<void>;
   interrupt(threadId: string): Promise<void>;
   answer(askId: string, answer: AskAnswer): Promise<wire.AskSettled>;
@@ -95,6 +111,14 @@ export interface Api {
   restartConnection(id: string): Promise<void>;
   signInToConnection(id: string): Promise<wire.SignInStart>;
   signOutOfConnection(id: string): Promise<void>;
+  inbox(): Promise<wire.Inbox>;
+  push(): Promise<wire.PushSettings>;
+  subscribeToPush(subscription: wire.NewPushSubscription): Promise<wire.PushSubscriptionInfo>;
+  unsubscribeFromPush(id: string): Promise<void>;
+  testPush(id: string): Promise<void>;
+  transcribe(wav: Blob, signal?: AbortSignal): Promise<wire.Transcript>;
+  /** Only during a voice conversation. */
+  speech(request: wire.SpeechRequest, signal?: AbortSignal): Promise<ArrayBuffer>;
   apiTokens(): Promise<wire.ApiTokenList>;
   mintApiToken(token: wire.NewApiToken): Promise<wire.MintedApiToken>;
   revokeApiToken(id: string): Promise<void>;
@@ -112,15 +136,15 @@ export interface Api {
 }
 
 export function createApi(options: ApiOptions): Api {
-  async function text(method: string, route: string, body?: object): Promise<string> {
-    const init: RequestInit = body
-      ? { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) }
-      : { method };
+  async function bytes(method: string, route: string, body?: object, signal?: AbortSignal): Promise<ArrayBuffer> {
+    let init: RequestInit = { method };
+    if (body instanceof Blob) init = { method, body };
+    else if (body) init = { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
     let response: Response;
-    let answer: string;
+    let answer: ArrayBuffer;
     try {
-      response = await (options.fetch ?? fetch)(new URL(`api/${route}`, options.baseUrl), init);
-      answer = await response.text();
+      response = await (options.fetch ?? fetch)(new URL(`api/${route}`, options.baseUrl), { ...init, signal });
+      answer = await response.arrayBuffer();
     } catch {
       throw new ApiError(
         0,
@@ -130,11 +154,13 @@ export function createApi(options: ApiOptions): Api {
     }
     if (response.ok) return answer;
     if (response.status === 401) options.onSignedOut?.();
-    throw refusal(response.status, answer);
+    throw refusal(response.status, new TextDecoder().decode(answer));
   }
 
-  const json = async <T>(method: string, route: string, body?: object): Promise<T> =>
-    JSON.parse(await text(method, route, body)) as T;
+  const text = async (method: string, route: string, body?: object, signal?: AbortSignal): Promise<string> =>
+    new TextDecoder().decode(await bytes(method, route, body, signal));
+  const json = async <T>(method: string, route: string, body?: object, signal?: AbortSignal): Promise<T> =>
+    JSON.parse(await text(method, route, body, signal)) as T;
   const nothing = async (method: string, route: string, body?: object): Promise<void> =>
     void (await text(method, route, body));
 
@@ -152,11 +178,18 @@ export function createApi(options: ApiOptions): Api {
     removeAgent: (id) => nothing("DELETE", path`agents/${id}`),
     folders: (agentId, inside) => json("GET", path`agents/${agentId}/folders` + search({ inside })),
     threads: (query) => json("GET", `threads${search(query)}`),
+    search: (query) => json("GET", `search${search(query)}`),
+    exportUrl: (threadId, format) =>
+      new URL(path`api/threads/${threadId}/export` + search({ format }), options.baseUrl).href,
+    importThread: (file) => json("POST", "threads/import", new Blob([file], { type: "application/json" })),
     createThread: (body) => json("POST", "threads", body),
     thread: (id, query) => json("GET", path`threads/${id}` + search(query)),
     updateThread: (id, patch) => nothing("PATCH", path`threads/${id}`, patch),
     deleteThread: (id) => nothing("DELETE", path`threads/${id}`),
     send: (threadId, message) => json("POST", path`threads/${threadId}/messages`, message),
+    messages: (threadId, query) => json("GET", path`threads/${threadId}/messages` + search(query)),
+    retry: (threadId, answerId, retry) => json("POST", path`threads/${threadId}/messages/${answerId}/retry`, retry),
+    fork: (threadId, fork) => json("POST", path`threads/${threadId}/fork`, fork),
     withdraw: (threadId, messageId) => nothing("DELETE", path`threads/${threadId}/queue/${messageId}`),
     interrupt: (threadId) => nothing("POST", path`threads/${threadId}/interrupt`),
     answer: (askId, answer) => json("POST", path`asks/${askId}/answer`, answer),
@@ -195,6 +228,13 @@ export function createApi(options: ApiOptions): Api {
     restartConnection: (id) => nothing("POST", path`connections/${id}/restart`),
     signInToConnection: (id) => json("POST", path`connections/${id}/sign-in`),
     signOutOfConnection: (id) => nothing("POST", path`connections/${id}/sign-out`),
+    inbox: () => json("GET", "inbox"),
+    push: () => json("GET", "push"),
+    subscribeToPush: (subscription) => json("POST", "push", subscription),
+    unsubscribeFromPush: (id) => nothing("DELETE", path`push/${id}`),
+    testPush: (id) => nothing("POST", path`push/${id}/test`),
+    transcribe: (wav, signal) => json("POST", "voice/transcriptions", wav, signal),
+    speech: (request, signal) => bytes("POST", "voice/speech", request, signal),
     apiTokens: () => json("GET", "tokens"),
     mintApiToken: (token) => json("POST", "tokens", token),
     revokeApiToken: (id) => nothing("DELETE", path`tokens/${id}`),

@@ -1,4 +1,4 @@
-import type { Api } from "./api";
+import type { Api, Shelf } from "./api";
 import type { Connection } from "./connection";
 import type { ServerFrame, ThreadSummary } from "./generated/protocol";
 import { nextFrame, type Readable, type Scheduler, Store } from "./store";
@@ -13,16 +13,28 @@ export interface ThreadIndexState {
 
 type ListChange = Extract<ServerFrame, { type: "threadChanged" | "threadDeleted" }>;
 
-/** The person's list of threads, kept current by the socket. */
+export interface ThreadIndexOptions {
+  /** Without one, the list has every thread that is not archived. */
+  shelf?: Shelf;
+  schedule?: Scheduler;
+}
+
+/** A list of the person's threads, kept current by the socket. */
 export class ThreadIndex {
   readonly #api: Pick<Api, "threads">;
   readonly #state: Store<ThreadIndexState>;
   /** For each fetch in flight, the changes that its answer may predate. */
   readonly #missed = new Set<ListChange[]>();
+  readonly #shelf: Shelf | undefined;
   #generation = 0;
 
-  constructor(api: Pick<Api, "threads">, connection: Pick<Connection, "onFrame">, schedule: Scheduler = nextFrame) {
+  constructor(
+    api: Pick<Api, "threads">,
+    connection: Pick<Connection, "onFrame">,
+    { shelf, schedule = nextFrame }: ThreadIndexOptions = {},
+  ) {
     this.#api = api;
+    this.#shelf = shelf;
     this.#state = new Store<ThreadIndexState>({}, schedule);
     connection.onFrame((frame) => {
       if (frame.type === "welcome" || frame.type === "refresh") void this.refresh();
@@ -40,9 +52,9 @@ export class ThreadIndex {
     const wanted = this.#state.get().threads?.length ?? 0;
     try {
       await this.#fetch(generation, async () => {
-        let list = await this.#api.threads();
+        let list = await this.#api.threads({ shelf: this.#shelf });
         while (list.nextCursor !== undefined && list.threads.length < wanted) {
-          const page = await this.#api.threads({ cursor: list.nextCursor });
+          const page = await this.#api.threads({ shelf: this.#shelf, cursor: list.nextCursor });
           list = { ...page, threads: joined(list.threads, page.threads) };
         }
         return list;
@@ -56,13 +68,15 @@ export class ThreadIndex {
     const cursor = this.#state.get().nextCursor;
     if (cursor === undefined) return;
     await this.#fetch(this.#generation, async () => {
-      const page = await this.#api.threads({ cursor });
+      const page = await this.#api.threads({ shelf: this.#shelf, cursor });
       return { ...page, threads: joined(this.#state.get().threads ?? [], page.threads) };
     });
   }
 
   /** Also for this tab's own changes, which then show while the socket is down. */
-  apply(change: ListChange): void {
+  apply(heard: ListChange): void {
+    const leaves = heard.type === "threadChanged" && !isOn(this.#shelf, heard.thread);
+    const change: ListChange = leaves ? { type: "threadDeleted", threadId: heard.thread.id } : heard;
     for (const missed of this.#missed) missed.push(change);
     this.#state.update((state) => changed(state, change));
   }
@@ -79,6 +93,10 @@ export class ThreadIndex {
   }
 }
 
+function isOn(shelf: Shelf | undefined, thread: ThreadSummary): boolean {
+  return shelf === undefined ? !thread.archived : thread[shelf] === true;
+}
+
 function joined(first: ThreadSummary[], next: ThreadSummary[]): ThreadSummary[] {
   const known = new Set(first.map((thread) => thread.id));
   return [...first, ...next.filter((thread) => !known.has(thread.id))].sort(latestFirst);
@@ -87,8 +105,9 @@ function joined(first: ThreadSummary[], next: ThreadSummary[]): ThreadSummary[] 
 function changed(state: ThreadIndexState, change: ListChange): ThreadIndexState {
   if (!state.threads) return state;
   const id = change.type === "threadChanged" ? change.thread.id : change.threadId;
-  if (change.type === "threadDeleted") return { ...state, threads: state.threads.filter((thread) => thread.id !== id) };
   const index = state.threads.findIndex((thread) => thread.id === id);
+  if (change.type === "threadDeleted")
+    return index < 0 ? state : { ...state, threads: state.threads.toSpliced(index, 1) };
   const threads = index < 0 ? [change.thread, ...state.threads] : state.threads.with(index, change.thread);
   return { ...state, threads: threads.sort(latestFirst) };
 }

@@ -40,7 +40,7 @@ export function ChatSide({ app, followed, open, onShut }: ChatSideProps): ReactN
         <header className="page-header">
           <div className="page-title">
             <h2 className="truncate">{thread ? titleOf(thread) : live ? "Thread" : "New chat"}</h2>
-            {thread && <ThreadMenu threadId={thread.id} title={titleOf(thread)} label="Thread options" />}
+            {thread && <ThreadMenu thread={thread} label="Thread options" />}
             {thread && <ThreadCost thread={thread} />}
             {thread && thread.messages.length > 0 && (
               <ThreadFolder threadId={thread.id} agentId={thread.agent} folder={thread.folder} />

@@ -1,27 +1,26 @@
-import { Monitor, Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
+import { NotificationSettings } from "../away/NotificationSettings";
+import { PhoneSettings } from "../away/PhoneSettings";
 import { BrowserSettings } from "../browser/BrowserSettings";
 import { SiteSettings } from "../browser/SiteSettings";
 import { BudgetRows } from "../credits/BudgetRows";
 import { changeSettings, useSession } from "../session/session";
 import { DocumentPage } from "../shell/DocumentPage";
 import { Row, Section } from "../shell/Section";
-import { chooseTheme, type ThemeChoice, useThemeChoice } from "../theme/theme";
-import { type Choice, Segmented } from "../ui/Segmented";
+import { THEMES } from "../theme/choices";
+import { chooseTheme, useThemeChoice } from "../theme/theme";
+import { Segmented } from "../ui/Segmented";
 import { Switch } from "../ui/Switch";
 import { toastOnFailure } from "../ui/toast";
+import { VoiceSettings } from "../voice/VoiceSettings";
 import { AccountSettings } from "./AccountSettings";
 import { AgentSettings } from "./AgentSettings";
 import { AllowanceSettings } from "./AllowanceSettings";
 import { ApiTokenSettings } from "./ApiTokenSettings";
+import { InstructionSettings } from "./InstructionSettings";
 import { SendingSettings } from "./SendingSettings";
+import { ThreadSettings } from "./ThreadSettings";
 import { TokenSettings } from "./TokenSettings";
-
-const THEMES: Choice<ThemeChoice>[] = [
-  { value: "system", label: "System", icon: Monitor },
-  { value: "light", label: "Light", icon: Sun },
-  { value: "dark", label: "Dark", icon: Moon },
-];
 
 export default function SettingsPage(): ReactNode {
   const { settings, person, abilities, credits } = useSession();
@@ -47,9 +46,14 @@ export default function SettingsPage(): ReactNode {
           />
         </Row>
       </Section>
+      <InstructionSettings />
+      <ThreadSettings />
       <AgentSettings />
       <BrowserSettings />
       {abilities.browser && <SiteSettings />}
+      <NotificationSettings />
+      <PhoneSettings />
+      <VoiceSettings />
       <AllowanceSettings />
       <SendingSettings />
       <TokenSettings />

@@ -1,4 +1,5 @@
 import { lazy, type ReactNode } from "react";
+import { PaletteLoader } from "../palette/PaletteLoader";
 import { deleteThread } from "../thread/threads";
 import { LazyOverlay } from "../ui/LazyOverlay";
 import { useStore } from "../ui/useStore";
@@ -8,18 +9,26 @@ const ConfirmDialog = lazy(() => import("../ui/ConfirmDialog"));
 const PromptDialog = lazy(() => import("../prompts/PromptDialog"));
 const RenameDialog = lazy(() => import("../thread/RenameDialog"));
 const RunToolDialog = lazy(() => import("../tools/RunToolDialog"));
-const SearchDialog = lazy(() => import("../search/SearchDialog"));
+const ShortcutsDialog = lazy(() => import("../palette/ShortcutsDialog"));
 const SwitchesDialog = lazy(() => import("../switches/SwitchesDialog"));
 
 export function DialogOutlet(): ReactNode {
   const dialog = useStore(openDialog);
-  return dialog && <LazyOverlay onClose={closeDialog}>{draw(dialog)}</LazyOverlay>;
+  return (
+    dialog && (
+      <LazyOverlay key={dialog.kind} onClose={closeDialog}>
+        {draw(dialog)}
+      </LazyOverlay>
+    )
+  );
 }
 
 function draw(dialog: OpenDialog): ReactNode {
   switch (dialog.kind) {
     case "search":
-      return <SearchDialog onClose={closeDialog} />;
+      return <PaletteLoader onClose={closeDialog} />;
+    case "shortcuts":
+      return <ShortcutsDialog onClose={closeDialog} />;
     case "runTool":
       return <RunToolDialog threadId={dialog.threadId} onClose={closeDialog} />;
     case "switches":
@@ -36,7 +45,7 @@ function draw(dialog: OpenDialog): ReactNode {
           onConfirm={() => deleteThread(dialog.threadId)}
           onClose={closeDialog}
         >
-          <strong>{dialog.title}</strong> will be deleted, with its messages and views. This cannot be undone.
+          <strong>{dialog.title}</strong> will be deleted, with its messages, views and files. This cannot be undone.
         </ConfirmDialog>
       );
   }

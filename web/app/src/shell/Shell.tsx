@@ -1,6 +1,7 @@
 import { Compass } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { useAgents } from "../agents/agents";
+import { runShortcut } from "../palette/shortcuts";
 import { navigate, type Route, useRoute } from "../router";
 import { Sidebar } from "../sidebar/Sidebar";
 import { ChatPage } from "../thread/ChatPage";
@@ -10,14 +11,15 @@ import { Loading, Placeholder } from "../ui/Placeholder";
 import { Toaster } from "../ui/Toaster";
 import { useStore } from "../ui/useStore";
 import { DialogOutlet } from "./DialogOutlet";
-import { openDialog } from "./dialogs";
 import { isPhone, showSidebar, sidebarOpen } from "./layout";
 import { PageHeader } from "./PageHeader";
 import "./shell.css";
 
 const AdminPage = lazy(() => import("../admin/AdminPage"));
 const AppsPage = lazy(() => import("../miniapps/AppsPage"));
+const ArchivePage = lazy(() => import("../archive/ArchivePage"));
 const ConnectionsPage = lazy(() => import("../connections/ConnectionsPage"));
+const InboxPage = lazy(() => import("../away/InboxPage"));
 const MiniAppPage = lazy(() => import("../miniapps/MiniAppPage"));
 const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 const SetupPage = lazy(() => import("../setup/SetupPage"));
@@ -29,8 +31,8 @@ export function Shell(): ReactNode {
   const drawerOpen = useStore(isPhone) && open;
 
   useEffect(() => {
-    addEventListener("keydown", toggleSearch);
-    return () => removeEventListener("keydown", toggleSearch);
+    addEventListener("keydown", runShortcut, true);
+    return () => removeEventListener("keydown", runShortcut, true);
   }, []);
 
   return (
@@ -50,12 +52,6 @@ export function Shell(): ReactNode {
   );
 }
 
-function toggleSearch(event: KeyboardEvent): void {
-  if (event.key !== "k" || !(event.metaKey || event.ctrlKey) || event.altKey) return;
-  event.preventDefault();
-  openDialog.update((dialog) => (dialog?.kind === "search" ? undefined : (dialog ?? { kind: "search" })));
-}
-
 function Page({ route }: { route: Route }): ReactNode {
   const hasAgent = useAgents().agents.length > 0;
   switch (route.page) {
@@ -67,8 +63,12 @@ function Page({ route }: { route: Route }): ReactNode {
       return <AdminPage section={route.section} search={route.search} />;
     case "apps":
       return <AppsPage />;
+    case "archive":
+      return <ArchivePage />;
     case "connections":
       return <ConnectionsPage />;
+    case "inbox":
+      return <InboxPage />;
     case "settings":
       return <SettingsPage />;
     case "setup":

@@ -2,7 +2,7 @@ import { Store } from "@sidelight/client";
 import type { BegunPrompt } from "../prompts/promptText";
 
 export type OpenDialog =
-  | { kind: "search" }
+  | { kind: "search" | "shortcuts" }
   | { kind: "runTool" | "switches"; threadId: string | undefined }
   | { kind: "prompts"; threadId: string | undefined; begun?: BegunPrompt }
   | { kind: "rename" | "delete"; threadId: string; title: string };

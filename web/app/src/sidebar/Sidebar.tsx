@@ -1,5 +1,6 @@
-import { PanelLeft, Plug, Search, Settings, SquarePen, Users, Wrench } from "lucide-react";
+import { Archive, PanelLeft, Plug, Search, Settings, SquarePen, Users, Wrench } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { InboxLink } from "../away/InboxLink";
 import { needsAttention, useConnections } from "../connections/connections";
 import { useRoute } from "../router";
 import { useSession } from "../session/session";
@@ -52,6 +53,7 @@ export function Sidebar({ open, drawerOpen }: { open: boolean; drawerOpen: boole
           Search
           <kbd aria-hidden>{SEARCH_SHORTCUT}</kbd>
         </button>
+        <InboxLink />
         <Link to="tools" className="sidebar-row" aria-current={route.page === "tools" ? "page" : undefined}>
           <Wrench size={16} aria-hidden />
           Tools
@@ -73,6 +75,10 @@ export function Sidebar({ open, drawerOpen }: { open: boolean; drawerOpen: boole
         openAppId={route.page === "app" ? route.appId : undefined}
       />
       <div className="sidebar-group sidebar-footer">
+        <Link to="archive" className="sidebar-row" aria-current={route.page === "archive" ? "page" : undefined}>
+          <Archive size={16} aria-hidden />
+          Archive
+        </Link>
         {/* The owner, who is often alone, finds it in Settings. */}
         {role === "admin" && (origin !== "owner" || route.page === "admin") && (
           <Link to="admin" className="sidebar-row" aria-current={route.page === "admin" ? "page" : undefined}>

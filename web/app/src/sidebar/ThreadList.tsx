@@ -1,12 +1,12 @@
 import type { MiniApp, ThreadSummary } from "@sidelight/client";
 import { memo, type ReactNode, useEffect, useRef } from "react";
-import { draftOf } from "../composer/draft";
 import { formatDay } from "../format";
 import { AppIcon } from "../miniapps/AppIcon";
 import { findApp, useApps } from "../miniapps/apps";
 import { pathOf } from "../router";
+import { sidebarOpen } from "../shell/layout";
 import { ThreadMenu } from "../thread/ThreadMenu";
-import { threadIndex, titleOf } from "../thread/threads";
+import { pinnedIndex, threadIndex, titleOf } from "../thread/threads";
 import { Button } from "../ui/Button";
 import { Link } from "../ui/Link";
 import { LoadMore } from "../ui/LoadMore";
@@ -14,15 +14,19 @@ import { Loading } from "../ui/Placeholder";
 import { Spinner } from "../ui/Spinner";
 import { useNow } from "../ui/useNow";
 import { useStore } from "../ui/useStore";
+import { unpinned } from "./listed";
 
 export function ThreadList({ openId, openAppId }: { openId?: string; openAppId?: string }): ReactNode {
   const apps = useApps().value;
   const { threads: all, nextCursor, error } = useStore(threadIndex.state);
-  const threads = all?.filter((thread) => thread.id === openId || isUsed(thread));
+  const pinned = useStore(pinnedIndex.state).threads ?? all?.filter((thread) => thread.pinned) ?? [];
+  const threads = all && unpinned(all, openId);
   const now = useNow(60_000);
   const scroller = useRef<HTMLDivElement>(null);
 
-  useEffect(() => void threadIndex.refresh(), []);
+  const sections = [["Pinned", pinned] as const, ...byDay(threads ?? [], now)].filter(([, list]) => list.length > 0);
+
+  useEffect(refresh, []);
 
   return (
     <div className="thread-list" ref={scroller}>
@@ -30,17 +34,17 @@ export function ThreadList({ openId, openAppId }: { openId?: string; openAppId?:
       {!threads && error !== undefined && (
         <div className="thread-list-note" role="alert">
           <p>Your threads could not be loaded.</p>
-          <Button size="sm" onClick={() => void threadIndex.refresh()}>
+          <Button size="sm" onClick={refresh}>
             Try again
           </Button>
         </div>
       )}
-      {threads?.length === 0 && <p className="thread-list-note">Your threads will appear here.</p>}
-      {[...byDay(threads ?? [], now)].map(([day, ofDay]) => (
-        <div key={day}>
-          <h2>{day}</h2>
-          <ul>
-            {ofDay.map((thread) => (
+      {threads && sections.length === 0 && <p className="thread-list-note">Your threads will appear here.</p>}
+      {sections.map(([heading, list]) => (
+        <div key={heading}>
+          <h2>{heading}</h2>
+          <ul aria-label={heading}>
+            {list.map((thread) => (
               <ThreadRow
                 key={thread.id}
                 thread={thread}
@@ -59,9 +63,8 @@ export function ThreadList({ openId, openAppId }: { openId?: string; openAppId?:
   );
 }
 
-/** Looking at a coding agent's commands or options makes a thread, which gets its title with its first message. */
-function isUsed({ id, title, status }: ThreadSummary): boolean {
-  return title !== "" || status !== "idle" || draftOf(id).get().text !== "";
+function refresh(): void {
+  for (const index of [threadIndex, pinnedIndex]) void index.refresh();
 }
 
 function byDay(threads: ThreadSummary[], now: number): Map<string, ThreadSummary[]> {
@@ -82,8 +85,17 @@ interface ThreadRowProps {
 
 const ThreadRow = memo(function ThreadRow({ thread, app, path, open }: ThreadRowProps): ReactNode {
   const title = titleOf(thread);
+  const row = useRef<HTMLLIElement>(null);
+  const wasOpen = useRef(open);
+
+  // Only when it is gone to, and not when it arrives with a page of older threads.
+  useEffect(() => {
+    if (open && !wasOpen.current && sidebarOpen.get()) row.current?.scrollIntoView({ block: "nearest" });
+    wasOpen.current = open;
+  }, [open]);
+
   return (
-    <li className="thread-row">
+    <li className="thread-row" ref={row}>
       <Link
         to={path}
         className="sidebar-row"
@@ -95,7 +107,7 @@ const ThreadRow = memo(function ThreadRow({ thread, app, path, open }: ThreadRow
         {thread.status === "running" && <Spinner label="Running" />}
         {thread.status === "waiting" && <span className="needs-you">Needs you</span>}
       </Link>
-      <ThreadMenu threadId={thread.id} title={title} label={`Options for ${title}`} />
+      <ThreadMenu thread={thread} label={`Options for ${title}`} />
     </li>
   );
 });

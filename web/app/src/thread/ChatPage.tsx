@@ -17,7 +17,8 @@ export function ChatPage({ threadId }: { threadId: string | undefined }): ReactN
   return (
     <>
       <PageHeader title={thread ? titleOf(thread) : threadId ? "Thread" : "New thread"} titleHidden={!thread}>
-        {thread && <ThreadMenu threadId={thread.id} title={titleOf(thread)} label="Thread options" />}
+        {thread?.archived && <span className="badge">Archived</span>}
+        {thread && <ThreadMenu thread={thread} label="Thread options" />}
         {thread && <ThreadCost thread={thread} />}
         {thread && thread.messages.length > 0 && (
           <ThreadFolder threadId={thread.id} agentId={thread.agent} folder={thread.folder} />
