@@ -114,8 +114,6 @@ async function aroundTheChat(page: Page, visit: Visit) {
   await overlay("delete", "dialog");
   await page.keyboard.press("Control+k");
   await overlay("search", "dialog");
-  await page.keyboard.press("Control+/");
-  await overlay("shortcuts", "dialog");
   await page.getByRole("button", { name: "Run a tool" }).click();
   await page.getByRole("button", { name: "Run", exact: true }).waitFor();
   await overlay("run-tool", "dialog");
