@@ -17,6 +17,7 @@ mod sign_in;
 use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
+use serde_json::{Value, json};
 use sidelight_gateway::Lender;
 use sidelight_protocol::{AgentControls, AgentOrigin, Command, JsonObject, OptionChange, Problem};
 use sidelight_threads::{Agent, AgentThread, Press, Pressed, Turn};
@@ -114,6 +115,13 @@ impl Agent for Acp {
             sign_in::ACTION => session.sign_in(press).await.map(|()| Pressed::Handled),
             _ => session.press(press).await,
         }
+    }
+
+    /// Its mode and model, but not its session.
+    fn memory_for_fork(&self, mut memory: Value) -> Option<Value> {
+        let mut known = memory.get_mut("known")?.take();
+        known.get_mut("controls")?.as_object_mut()?.remove("context");
+        Some(json!({"known": known}))
     }
 
     async fn stopped(&self) {

@@ -11,6 +11,7 @@ mod window;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use serde_json::Value;
 use sidelight_protocol::{AgentControls, AgentOrigin, JsonObject, OptionChange, Problem};
 use sidelight_threads::{Agent, AgentThread, Turn};
 
@@ -33,11 +34,12 @@ impl AgentFactory for BuiltinFactory {
         settings::KEYS
     }
 
-    fn build(&self, _id: &str, settings: &JsonObject, origin: AgentOrigin) -> Result<Arc<dyn Agent>, SettingError> {
+    fn build(&self, id: &str, settings: &JsonObject, origin: AgentOrigin) -> Result<Arc<dyn Agent>, SettingError> {
         let settings = Settings(settings);
         let model = Model::new(settings.endpoint(self.0, origin)?, settings.model_options(self.0)?);
+        let usual_name = if settings.0.contains_key("models") { id } else { &model.options().model };
         Ok(Arc::new(Builtin {
-            name: settings.text("name")?.unwrap_or(&model.options().model).to_owned(),
+            name: settings.text("name")?.unwrap_or(usual_name).to_owned(),
             instructions: settings.text("instructions")?.map(str::to_owned),
             uses_tools: settings.uses_tools()?,
             max_retries: settings.max_retries()?,
@@ -70,6 +72,10 @@ impl Agent for Builtin {
         let chosen = self.choice.of(&turn.agent_thread()).await?.inspect(|model| turn.report_model(model));
         let chosen = chosen.map(|model| self.model.sibling(model));
         Conversation::load(self, chosen.as_ref().unwrap_or(&self.model), turn).await?.run().await
+    }
+
+    fn memory_for_fork(&self, choice: Value) -> Option<Value> {
+        Some(choice)
     }
 
     async fn controls(&self, thread: AgentThread, _start: bool) -> Result<AgentControls, Problem> {

@@ -136,6 +136,11 @@ impl Auth {
         }
     }
 
+    /// The name that a person's push subscriptions are kept under. A new token thereby also silences a lost phone.
+    pub fn subscriber(&self, person: &str) -> String {
+        if person == OWNER { format!("{OWNER}:{}", &self.stored_name("notices")[..8]) } else { person.to_owned() }
+    }
+
     /// A new token thereby signs the owner's browsers out.
     fn stored_name(&self, session: &str) -> String {
         hash(format!("{session}\0{}", if session.starts_with(OTHERS_SESSION) { "" } else { &self.owner_token }))

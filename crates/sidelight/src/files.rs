@@ -64,7 +64,8 @@ pub(crate) fn image_type(bytes: &[u8]) -> Option<&'static str> {
 
 pub(crate) fn text_of(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, String> {
     match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text),
+        (text, _, false) if text.contains('\0') => Err("has NUL bytes, so it is not text in UTF-8".into()),
+        (text, _, false) => Ok(text),
         _ => Err("is not text in UTF-8; if it is text, save it with that encoding".into()),
     }
 }

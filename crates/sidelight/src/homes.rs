@@ -42,6 +42,8 @@ pub(crate) struct Stay {
     pub lookers: Tally,
     /// By voice.
     pub conversations: Tally,
+    /// The start of the latest, and all the audio that has been transcribed in it.
+    pub heard_until: Mutex<Instant>,
     seen_at: Mutex<Instant>,
 }
 
@@ -152,8 +154,8 @@ impl Homes {
         }
         let (ended, refresh, seen_at) =
             (self.stopped.child_token(), watch::Sender::new(()), Mutex::new(Instant::now()));
-        let (lookers, conversations) = Default::default();
-        Ok(Arc::new(Stay { person: person.to_owned(), ended, refresh, lookers, conversations, seen_at }))
+        let ((lookers, conversations), heard_until) = (Default::default(), Mutex::new(Instant::now()));
+        Ok(Arc::new(Stay { person: person.to_owned(), ended, refresh, lookers, conversations, heard_until, seen_at }))
     }
 
     /// Ends the person's stay, if they have one and `is_due` says so.

@@ -59,7 +59,7 @@ async fn tell_of_ask(app: Arc<App>, owner: String, thread_id: String, watched: W
     watched.lock().remove(&thread_id);
     looked_away?;
     let asks = patiently(|| app.store.open_asks(&owner)).await.ok()?;
-    let (thread, ask) = asks.into_iter().find(|(thread, _)| thread.id == thread_id)?;
+    let (thread, ask) = asks.into_iter().rfind(|(thread, _)| thread.id == thread_id)?;
     app.notify(&owner, &notice(&thread, &in_words(&ask))).await
 }
 
@@ -101,7 +101,8 @@ pub(crate) fn in_words(ask: &Ask) -> String {
 
 impl App {
     async fn notify(&self, owner: &str, notice: &PushNotice) -> Option<()> {
-        let subscriptions = patiently(|| self.store.push_subscriptions(owner)).await.ok()?;
+        let subscriber = self.auth.subscriber(owner);
+        let subscriptions = patiently(|| self.store.push_subscriptions(&subscriber)).await.ok()?;
         let pushes = subscriptions.iter().map(|(info, target)| self.push(owner, &info.id, target, notice));
         join_all(pushes)
             .await
@@ -123,7 +124,7 @@ impl App {
         let sent = timeout(PATIENCE, pusher.push(&to, self.reach_of(owner), message.as_bytes(), LIFETIME)).await;
         if sent == Ok(Err(PushError::Gone)) {
             // The next push tries again.
-            let _ = self.store.delete_push_subscription(owner, id).await;
+            let _ = self.store.delete_push_subscription(&self.auth.subscriber(owner), id).await;
         }
         sent.map_err(|_| "the push service did not answer")?.map_err(|error| error.to_string())
     }

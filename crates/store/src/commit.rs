@@ -288,11 +288,13 @@ const INSERT_EVENT: &str =
     "INSERT INTO events (thread_id, seq, body, checkpoint) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
 const INSERT_MESSAGE: &str = "INSERT INTO messages (thread_id, seq, id, search_text, body, at, owner)
                               SELECT $1, $2, $3, $4, $5, $6, owner FROM threads WHERE id = $1 ON CONFLICT DO NOTHING";
-/// A block whose message has left is shown anew, rather than changed where nobody sees it.
-const REWIND: [&str; 2] = [
+/// A block whose message has left is shown anew, rather than changed where nobody sees it, and an app there says no more.
+const REWIND: [&str; 3] = [
     "UPDATE messages SET replaced_at = $3 WHERE thread_id = $1 AND seq >= $2 AND seq < $3 AND replaced_at IS NULL",
     "DELETE FROM blocks WHERE thread_id = $1 AND message_id IN (
          SELECT id FROM messages WHERE thread_id = $1 AND seq >= $2 AND seq < $3)",
+    "UPDATE views SET context = NULL WHERE thread_id = $1 AND context IS NOT NULL AND EXISTS (
+         SELECT 1 FROM messages WHERE thread_id = $1 AND seq >= $2 AND seq < $3 AND body LIKE '%' || views.id || '%')",
 ];
 const COPY_UPLOAD: [&str; 2] = [
     "INSERT INTO blobs (hash, body) SELECT $2, content FROM uploads WHERE id = $1 ON CONFLICT (hash) DO UPDATE SET hash = $2",

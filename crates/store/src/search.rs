@@ -55,13 +55,14 @@ impl Store {
             }
         };
         ids.drain(..skip.min(ids.len()));
+        // Joined to an empty text, the owner is only checked, and no reason to begin with all of their threads.
         macro_rules! read {
             ($ids:literal) => {
                 concat!(
                     "SELECT ",
                     summary_columns!(),
                     ", body FROM messages JOIN threads ON threads.id = thread_id
-                     WHERE messages.id IN ",
+                     WHERE threads.owner || '' = $2 AND messages.id IN ",
                     $ids
                 )
             };
@@ -69,7 +70,7 @@ impl Store {
         let sql = self
             .dialect(read!("(SELECT value FROM json_each($1))"), read!("(SELECT json_array_elements_text($1::json))"));
         let rows = on!(&self.read, |pool| {
-            let rows = sqlx::query(sql).bind(serde_json::to_string(&ids)?).fetch_all(pool).await?;
+            let rows = sqlx::query(sql).bind(serde_json::to_string(&ids)?).bind(owner).fetch_all(pool).await?;
             let read = |row| Ok((summary_of!(row)?, serde_json::from_str::<Message>(Row::try_get(row, "body")?)?));
             rows.iter().map(read).collect::<Result<Vec<_>>>()?
         });
@@ -128,9 +129,10 @@ impl Store {
 /// The index knows no order, so it would fetch every message with a common word. Those are found among the latest.
 async fn ids_in_postgres(pool: &PgPool, owner: &str, terms: &Terms, count: usize) -> Result<Vec<String>> {
     let latest = "SELECT id FROM (SELECT id, at, search_text FROM messages WHERE owner = $3 AND replaced_at IS NULL
-                                  ORDER BY at DESC, id DESC LIMIT 2000) AS latest
-                  WHERE array_to_tsvector(string_to_array(search_text, ' ')) @@ $1::tsquery
-                  ORDER BY at DESC, id DESC LIMIT $2";
+                                  ORDER BY at DESC, id DESC LIMIT 1000) AS latest
+                  WHERE ' ' || search_text || ' ' LIKE ALL (string_to_array($1, '|')) ORDER BY at DESC, id DESC LIMIT $2";
+    let patterns = terms.iter().map(|(term, is_start)| format!("% {term}{}%", if is_start { "" } else { " " }));
+    let patterns = patterns.collect::<Vec<_>>().join("|");
     let all = "WITH found AS MATERIALIZED (SELECT id, at FROM messages WHERE replaced_at IS NULL
                    AND array_to_tsvector(string_to_array(search_text, ' ') || ('@' || owner))
                        @@ ($1 || ' & ''@' || $3 || '''')::tsquery)
@@ -140,9 +142,9 @@ async fn ids_in_postgres(pool: &PgPool, owner: &str, terms: &Terms, count: usize
     // The planner takes splitting a row's words for cheap.
     let mut transaction = pool.begin_with("BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL jit = off").await?;
     let mut ids = Vec::new();
-    for sql in [latest, all] {
+    for (sql, wanted) in [(latest, patterns), (all, wanted)] {
         if ids.len() < count {
-            let query = sqlx::query_scalar(sql).bind(&wanted).bind(count as i64).bind(owner);
+            let query = sqlx::query_scalar(sql).bind(wanted).bind(count as i64).bind(owner);
             ids = query.fetch_all(&mut *transaction).await?;
         }
     }

@@ -70,6 +70,11 @@ pub trait Agent: Send + Sync {
         Ok(Pressed::NotHandled)
     }
 
+    /// What a fork begins with, of all that was given to [`AgentThread::remember`] in its source.
+    fn memory_for_fork(&self, _memory: Value) -> Option<Value> {
+        None
+    }
+
     /// The server is stopping, and every thread has closed. Return once the agent's processes have ended.
     async fn stopped(&self) {}
 }

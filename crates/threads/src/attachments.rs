@@ -23,16 +23,20 @@ impl LiveThread {
             let gone = || ThreadError::Invalid("One of the files is no longer on the server. Attach it again.".into());
             found.cloned().ok_or_else(gone)
         };
-        ids.iter().map(find).collect()
+        ids.iter().enumerate().filter(|(at, id)| !ids[..*at].contains(id)).map(|(_, id)| find(id)).collect()
     }
 
     /// A person's message as an agent reads it: its pictures and scans, and then all of its text.
-    pub(crate) async fn told(&self, message: &Message) -> Result<Vec<Exchange>> {
+    pub(crate) async fn told(&self, message: &Message, with_media: bool) -> Result<Vec<Exchange>> {
         let (mut told, mut text) = (Vec::new(), String::new());
         for file in message.files() {
+            let name = serde_json::json!(file.name);
+            if file.text_hash.is_none() && !with_media {
+                text += &format!("[The user attached {name}.]\n\n");
+                continue;
+            }
             let hash = file.text_hash.as_ref().unwrap_or(&file.hash);
             let bytes = patiently(|| self.services.store.blob_bytes(&self.owner, &self.id, hash)).await?;
-            let name = serde_json::json!(file.name);
             text += &match bytes {
                 None => format!("[The user attached {name}, which is no longer stored.]"),
                 Some(bytes) if file.text_hash.is_some() => self.file_text(file, hash, &String::from_utf8_lossy(&bytes)),

@@ -69,7 +69,11 @@ impl LiveThread {
 
     pub(crate) async fn load_result(&self, summary: &ResultSummary, state: CallState) -> Result<ToolResult> {
         match &summary.full {
-            Some(handle) => Ok(serde_json::from_str(&self.load(handle).await?)?),
+            Some(handle) => match self.load(handle).await {
+                // Its source was deleted while this fork was being made.
+                Err(ThreadError::NotFound(_)) => Ok(ToolResult::text(&summary.text)),
+                json => Ok(serde_json::from_str(&json?)?),
+            },
             None => Ok(ToolResult::new(vec![Content::Text { text: summary.text.clone() }], state != CallState::Done)),
         }
     }

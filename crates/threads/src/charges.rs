@@ -172,7 +172,13 @@ impl Turn {
     /// The agent's id and prices, unless it is free.
     fn prices(&self) -> Option<(&str, TokenPrices)> {
         let (services, id) = (&self.thread().services, self.agent_id()?);
-        let prices = services.rules.token_prices(id, self.model().as_deref())?;
+        let prices = match (self.model(), services.agents.get(id)?.model()) {
+            // A price by the agent's id is that of its usual model, so a chosen one's own comes first.
+            (Some(chosen), usual) if Some(&chosen) != usual.as_ref() => {
+                services.rules.token_prices(&chosen, Some(id))?
+            }
+            (model, _) => services.rules.token_prices(id, model.as_deref())?,
+        };
         (prices != TokenPrices::default()).then_some((id, prices))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use sidelight_protocol::{Message, NewThread, Part, RichPart, Seq, ThreadPatch};
+use sidelight_protocol::{Message, NewThread, Part, RichPart, Seq, Switches, ThreadPatch};
 use sidelight_store::{Commit, ThreadWrites, ViewCopy, Write, new_id, patiently};
 
 use crate::{
@@ -16,7 +16,9 @@ pub(crate) struct Contents {
     pub title: String,
     pub messages: Vec<Message>,
     pub views: Vec<ViewCopy>,
+    /// With anything else that must be there before the messages.
     pub bodies: Vec<Write>,
+    pub switches: Switches,
 }
 
 /// The hash of each stored body that a message refers to, and what that must hold.
@@ -76,14 +78,19 @@ impl Threads {
         let seq = store.message_place(&source.id, message_id).await?.ok_or(NO_MESSAGE)?.seq;
         let messages = store.messages_through(&source.id, seq, seq, usize::MAX).await?;
         let views = source.views_in(&messages).await?;
-        let bodies = hashes_of(&messages, &views).into_iter().map(Write::SharedBlob).collect();
+        let mut bodies: Vec<Write> = hashes_of(&messages, &views).into_iter().map(Write::SharedBlob).collect();
+        if let Some(agent) = thread.agent.clone() {
+            let memory = store.agent_memory(&source.id, &agent).await?.zip(self.services.agents.get(&agent));
+            bodies.extend(
+                memory.and_then(|(memory, it)| it.memory_for_fork(memory)).map(|body| Write::Memory { agent, body }),
+            );
+        }
         let title = format!("{} (fork)", crate::clip(thread.title.trim_end_matches(" (fork)"), 190));
         let new = NewThread { agent: thread.agent, app_id: thread.app_id, folder: thread.folder };
-        let fork = self.create_from(&source.owner, new, Contents { title, messages, views, bodies }).await?;
         // What was allowed in one thread is asked anew, and what was switched off stays off.
         let mut switches = store.switches(&source.id).await?;
         switches.app_calls.retain(|_, is_on| *is_on == Some(false));
-        fork.change_switches(&switches).await.map(|()| fork)
+        self.create_from(&source.owner, new, Contents { title, messages, views, bodies, switches }).await
     }
 
     /// The thread has no title, and so no place in a client's list, until all is stored.
@@ -103,6 +110,7 @@ impl Threads {
                 let fenced = patiently(|| services.store.commit(&commit)).await?;
                 if fenced.is_empty() { Ok(()) } else { Err(ThreadError::Closed) }
             };
+            patiently(|| services.store.change_switches(&thread_id, &contents.switches)).await?;
             let mut writes = contents.into_writes(log, new.folder).into_iter().peekable();
             while writes.peek().is_some() {
                 if let Err(error) = commit(writes.by_ref().take(WRITES_PER_COMMIT).collect()).await {

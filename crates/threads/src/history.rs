@@ -17,10 +17,17 @@ impl LiveThread {
         let store = &self.services.store;
         let mut messages = patiently(|| store.messages_through(&self.id, seq, seq, usize::MAX)).await?;
         messages.extend(open);
-        self.exchanges(&messages, reader).await
+        let newest = messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
+        self.exchanges(&messages, reader, newest).await
     }
 
-    pub(crate) async fn exchanges(&self, messages: &[Message], reader: Option<&str>) -> Result<Vec<Exchange>> {
+    /// Pictures and scans are loaded for the messages from `media_from` on.
+    pub(crate) async fn exchanges(
+        &self,
+        messages: &[Message],
+        reader: Option<&str>,
+        media_from: usize,
+    ) -> Result<Vec<Exchange>> {
         let answers = messages.iter().filter(|message| message.role == Role::Assistant && !message.parts.is_empty());
         let answers: Vec<&str> = answers.map(|message| &*message.id).collect();
         let mut ends: HashMap<String, StepEnds> = HashMap::new();
@@ -30,9 +37,9 @@ impl LiveThread {
             }
         }
         let mut history = Vec::new();
-        for message in messages {
+        for (at, message) in messages.iter().enumerate() {
             match (message.role, message.tools().next()) {
-                (Role::User, None) => history.extend(self.told(message).await?),
+                (Role::User, None) => history.extend(self.told(message, at >= media_from).await?),
                 (Role::User, Some(call)) => history.extend(self.past_call(call).await?.map(Exchange::HandCall)),
                 (Role::Assistant, _) if message.guest.is_some() => {
                     for call in message.tools() {

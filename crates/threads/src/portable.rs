@@ -6,7 +6,8 @@ use base64::{Engine, prelude::BASE64_STANDARD as BASE64};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sidelight_protocol::{
-    AppCsp, CallState, Message, NewThread, Part, ResultSummary, Thread, ToolPart, ToolResult, ViewRef,
+    AppCsp, CallState, Message, NewThread, Part, ResultSummary, Switches, Thread, Timestamp, ToolPart, ToolResult,
+    ViewRef,
 };
 use sidelight_store::{ViewCopy, Write, hash};
 
@@ -18,6 +19,9 @@ use crate::{
 };
 
 const MOST_MESSAGES: usize = 100_000;
+const YEAR_2286: Timestamp = 10_000_000_000_000;
+/// The years from 2001 on.
+const IN_SECONDS: std::ops::Range<Timestamp> = 1_000_000_000..10_000_000_000;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +44,7 @@ impl Portable {
     pub const FORMAT: &str = "sidelight-thread";
     pub const VERSION: u32 = 1;
 
-    fn into_contents(mut self) -> std::result::Result<Contents, String> {
+    fn into_contents(mut self, most_bytes: usize) -> std::result::Result<Contents, String> {
         if self.messages.is_empty() {
             return Err("it has no messages".into());
         }
@@ -50,8 +54,13 @@ impl Portable {
             let damaged = || format!("the body {} is missing or damaged", clip(&wanted, 64));
             bodies.insert(wanted.clone(), bytes.filter(|bytes| hash(bytes) == wanted).ok_or_else(damaged)?);
         }
+        // A turn loads a body once for each mention of it.
+        let mentions = || self.messages.iter().flat_map(bodies_of);
+        if mentions().map(|(hash, _)| bodies[hash].len()).sum::<usize>() > most_bytes {
+            return Err(format!("its messages come to more than {most_bytes} bytes (limits.import_bytes)"));
+        }
         // One that cannot be read would fail every later turn.
-        for (hash, kind) in self.messages.iter().flat_map(bodies_of) {
+        for (hash, kind) in mentions() {
             let is_sound = match kind {
                 Body::Any => true,
                 Body::Json => serde_json::from_slice::<Value>(&bodies[hash]).is_ok(),
@@ -65,11 +74,21 @@ impl Portable {
                 (manifest.csp, manifest.permissions) = (AppCsp::default(), Vec::new());
             }
         }
+        // A client decides by the message's word whether to load a view, so the two must be the same.
+        let views: BTreeMap<String, ViewCopy> =
+            self.views.into_iter().map(|copy| (copy.view.id.clone(), copy)).collect();
         for message in &mut self.messages {
+            if !(0..YEAR_2286).contains(&message.created_at) || IN_SECONDS.contains(&message.created_at) {
+                return Err(format!("createdAt must be in milliseconds since 1970, and one is {}", message.created_at));
+            }
             message.open = false;
             for part in &mut message.parts {
                 match part {
-                    Part::Tool(call) => finish(call)?,
+                    Part::Tool(call) => {
+                        finish(call)?;
+                        call.view =
+                            call.view.take().map(|view| views.get(&view.id).map_or(view, |copy| copy.view.clone()));
+                    }
                     Part::Rich(block) => {
                         block.poster = None;
                         buttons(&mut block.parts)
@@ -80,7 +99,13 @@ impl Portable {
             }
         }
         let bodies = bodies.into_values().map(Write::Blob).collect();
-        Ok(Contents { title: self.title, messages: self.messages, views: self.views, bodies })
+        Ok(Contents {
+            title: self.title,
+            messages: self.messages,
+            views: views.into_values().collect(),
+            bodies,
+            switches: Switches::default(),
+        })
     }
 }
 
@@ -133,7 +158,10 @@ impl Threads {
             return Err(ThreadError::OverLimit(format!("An import can have at most {MOST_MESSAGES} messages.")));
         }
         let new = NewThread { agent: file.agent.take(), ..NewThread::default() };
-        let checked = tokio::task::spawn_blocking(|| file.into_contents()).await.map_err(|_| ThreadError::Closed)?;
+        let most_bytes = self.services.options.limits.import_bytes;
+        let checked = tokio::task::spawn_blocking(move || file.into_contents(most_bytes))
+            .await
+            .map_err(|_| ThreadError::Closed)?;
         let contents = checked.map_err(|why| ThreadError::Invalid(format!("Nothing was imported: {why}.")))?;
         self.create_from(owner, new, contents).await
     }

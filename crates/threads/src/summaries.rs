@@ -18,7 +18,7 @@ pub struct RecentHistory {
 }
 
 impl Turn {
-    /// As [`Self::history`], from the latest summary on. Older messages are not even read.
+    /// As [`Self::history`], from the latest summary on and with all pictures. Older messages are not even read.
     pub async fn recent_history(&self) -> std::result::Result<RecentHistory, Problem> {
         Ok(self.thread().recent_history(self.agent_id()).await?)
     }
@@ -60,7 +60,7 @@ impl LiveThread {
             return Ok(RecentHistory {
                 summary,
                 context,
-                exchanges: self.exchanges(&messages[start..], reader).await?,
+                exchanges: self.exchanges(&messages[start..], reader, 0).await?,
             });
         }
     }

@@ -74,7 +74,7 @@ impl Turn {
         AgentThread::new(&self.0.thread, self.agent_id().unwrap_or_default())
     }
 
-    /// The whole thread, with the steps that this turn has finished.
+    /// The whole thread, with the steps that this turn has finished. Only the newest message has its pictures.
     pub async fn history(&self) -> std::result::Result<Vec<Exchange>, Problem> {
         Ok(self.0.thread.history(self.agent_id()).await?)
     }

@@ -22,7 +22,7 @@ const TOO_LONG: &[&str] = &[
     "maximum prompt length",
     "exceeds the maximum number of tokens",
 ];
-const ABOUT_MEDIA: &[&str] = &["image", "vision", "multimodal", "multi-modal", "pdf", "document"];
+const ABOUT_MEDIA: &[&str] = &["image", "images", "vision", "multimodal", "modal", "pdf", "document"];
 const OUT_OF_CREDIT: &[&str] = &["insufficient_quota", "credit balance"];
 const WRONG_KEY: &[&str] = &["api_key_invalid", "api key not valid", "authentication_error", "invalid_api_key"];
 
@@ -58,7 +58,9 @@ impl Failure {
     /// Whether a picture or a scan in the request may be what the service could not take.
     pub fn blames_media(&self) -> bool {
         let said = self.what.to_lowercase();
-        self.cause != Cause::PromptTooLong && ABOUT_MEDIA.iter().any(|word| said.contains(word))
+        let names_any = || said.split(|c: char| !c.is_alphanumeric()).any(|word| ABOUT_MEDIA.contains(&word));
+        // llama.cpp says it with a 500.
+        (self.cause == Cause::Lasting && names_any()) || said.contains("image input")
     }
 
     pub(super) fn unreachable(endpoint: &Endpoint, error: &sidelight_outbound::Error) -> Self {

@@ -69,7 +69,7 @@ impl<'a> Conversation<'a> {
             personal,
             window,
         };
-        conversation.withhold(|media| !media.is_image() && !model.reads_scans());
+        conversation.withhold(|_, media| !media.is_image() && !model.reads_scans());
         Ok(conversation)
     }
 
@@ -118,7 +118,9 @@ impl<'a> Conversation<'a> {
                 Err(failure) if shown.anything => return Err(failure.into()),
                 Err(failure) => failure,
             };
-            if failure.blames_media() && self.withhold(|_| true) {
+            // One bad picture long ago must not cost every new one.
+            let newest = self.asked.last().copied().unwrap_or(0);
+            if failure.blames_media() && (self.withhold(|at, _| at < newest) || self.withhold(|_, _| true)) {
                 continue;
             }
             match failure.cause {
@@ -136,11 +138,11 @@ impl<'a> Conversation<'a> {
     }
 
     /// Puts words in the place of the pictures and scans that the model cannot take. False if there were none.
-    fn withhold(&mut self, which: impl Fn(&Media) -> bool) -> bool {
+    fn withhold(&mut self, which: impl Fn(usize, &Media) -> bool) -> bool {
         let mut has_changed = false;
         for (at, exchange) in self.history.iter_mut().enumerate() {
             let Exchange::Media(media) = exchange else { continue };
-            if which(media) {
+            if which(at, media) {
                 if self.asked.last().is_some_and(|newest| at >= *newest) {
                     self.turn.notice(&format!("This model could not take {}, and answers without it.", media.name));
                 }

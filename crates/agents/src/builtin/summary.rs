@@ -1,11 +1,11 @@
 //! Summing up the turns that no longer fit the model's context window.
 
 use sidelight_protocol::{Problem, Usage};
-use sidelight_threads::{Exchange, Turn, clip, fence};
+use sidelight_threads::{Exchange, Turn, fence};
 
 use super::retry::Retries;
 use crate::{
-    api::{Cause, Model},
+    api::{Answer, Cause, Ending, Model},
     retelling::paragraph,
 };
 
@@ -16,7 +16,7 @@ const TASK: &str = "Summarise the conversation above, so that an assistant who s
 const MOST_PIECES: usize = 12;
 const MOST_OUTPUT_TOKENS: usize = 4096;
 /// On the low side, so that a piece fits.
-const CHARS_PER_TOKEN: usize = 2;
+const BYTES_PER_TOKEN: usize = 2;
 
 /// As the model gets it, in place of what it stands for.
 pub fn told(summary: &str) -> Exchange {
@@ -40,21 +40,28 @@ impl Summariser<'_> {
         let whole = old.iter().filter_map(paragraph).collect::<Vec<_>>().join("\n\n");
         let (mut pieces, mut rest) = (Vec::new(), whole.as_str());
         while !rest.is_empty() {
-            let piece = clip(rest, (self.window_tokens * CHARS_PER_TOKEN).max(1));
+            let piece = &rest[..rest.ceil_char_boundary(self.window_tokens * BYTES_PER_TOKEN)];
             rest = &rest[piece.len()..];
             pieces.push(piece);
         }
         let left_out = pieces.len().saturating_sub(MOST_PIECES);
         let mut summary = if left_out > 0 { "[The start is left out.]".to_owned() } else { String::new() };
+        let words = self.most_output() / 3;
         for piece in &pieces[left_out..] {
             let earlier = if summary.is_empty() { summary } else { format!("Summary so far: {summary}\n\n") };
-            summary = self.ask(&format!("{}\n\n{TASK}", fence("conversation", &(earlier + piece)))).await?;
+            summary = self
+                .ask(&format!("{}\n\n{TASK} Use at most {words} words.", fence("conversation", &(earlier + piece))))
+                .await?;
         }
         Ok(summary)
     }
 
+    fn most_output(&self) -> usize {
+        (self.window_tokens / 6).min(MOST_OUTPUT_TOKENS)
+    }
+
     async fn ask(&self, question: &str) -> Result<String, Problem> {
-        let (mut retries, most) = (Retries::new(self.max_retries), (self.window_tokens / 6).min(MOST_OUTPUT_TOKENS));
+        let (mut retries, most) = (Retries::new(self.max_retries), self.most_output());
         loop {
             self.turn.reserve(Usage::new(question.len() as u64 / 4, most as u64)).await?;
             let answer = async {
@@ -66,6 +73,7 @@ impl Summariser<'_> {
             let answer = answer.await.inspect(|answer| self.turn.add_usage(answer.usage));
             self.turn.settle().await;
             match answer {
+                Ok(Answer { ending: Ending::Failed(failure), .. }) => return Err(failure.into()),
                 Ok(answer) if answer.text.trim().is_empty() => {
                     return Err(Problem::new("model_answer_empty", "The model wrote no summary."));
                 }

@@ -56,7 +56,7 @@ impl Window {
         if needed > window {
             let message = format!(
                 "This turn needs about {needed} tokens, and the model's context window holds {window}. \
-                 Send less at once, or pick an agent with a larger `context_window`."
+                 Send less at once or a shorter file, or pick an agent with a larger `context_window`."
             );
             return Err(Problem::new("context_window_exceeded", message));
         }

@@ -28,7 +28,13 @@ pub(super) async fn inbox(app: AppState, Extension(person): Extension<Person>) -
 /// Read the key to subscribe with, and your subscriptions
 #[utoipa::path(get, path = "/api/push", operation_id = "readPush", responses((status = OK, body = PushSettings)))]
 pub(super) async fn list(app: AppState, Extension(person): Extension<Person>) -> Result<Json<PushSettings>> {
-    let subscriptions = app.store.push_subscriptions(&person.id).await?.into_iter().map(|(info, _)| info).collect();
+    let subscriptions = app
+        .store
+        .push_subscriptions(&app.auth.subscriber(&person.id))
+        .await?
+        .into_iter()
+        .map(|(info, _)| info)
+        .collect();
     Ok(Json(PushSettings { key: app.devices.pusher().await?.public_key(), subscriptions }))
 }
 
@@ -51,13 +57,15 @@ pub(super) async fn subscribe(
         name: one_line(&name, 80, "A device needs a name")?,
         created_at: now(),
     };
-    let held = app.store.push_subscriptions(&person.id).await?;
+    let held = app.store.push_subscriptions(&app.auth.subscriber(&person.id)).await?;
     if held.iter().filter(|(other, _)| other.id != info.id).count() >= MOST_SUBSCRIPTIONS {
         return Err(ApiError::over_limit(format!(
             "At most {MOST_SUBSCRIPTIONS} devices can be notified. Remove one first."
         )));
     }
-    app.store.put_push_subscription(&person.id, &info, &PushTarget { endpoint, p256dh, auth }).await?;
+    app.store
+        .put_push_subscription(&app.auth.subscriber(&person.id), &info, &PushTarget { endpoint, p256dh, auth })
+        .await?;
     Ok(Json(info))
 }
 
@@ -68,7 +76,7 @@ pub(super) async fn unsubscribe(
     Extension(person): Extension<Person>,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
-    let was_there = app.store.delete_push_subscription(&person.id, &id).await?;
+    let was_there = app.store.delete_push_subscription(&app.auth.subscriber(&person.id), &id).await?;
     was_there.then_some(StatusCode::NO_CONTENT).ok_or(ApiError::not_found("subscription"))
 }
 
@@ -80,7 +88,12 @@ pub(super) async fn test(
     Extension(person): Extension<Person>,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
-    let found = app.store.push_subscriptions(&person.id).await?.into_iter().find(|(info, _)| info.id == id);
+    let found = app
+        .store
+        .push_subscriptions(&app.auth.subscriber(&person.id))
+        .await?
+        .into_iter()
+        .find(|(info, _)| info.id == id);
     let (_, target) = found.ok_or(ApiError::not_found("subscription"))?;
     let [title, body, path, tag] =
         ["Sidelight", "Notifications reach this device.", "settings", "test"].map(str::to_owned);

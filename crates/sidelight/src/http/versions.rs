@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use sidelight_protocol::{MessageAccepted, MessagePage, NewFork, NewRetry, Thread};
 use sidelight_threads::{PAGE_MESSAGES, Portable, clip};
+use tokio::sync::Semaphore;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
@@ -22,6 +23,9 @@ use super::{
     threads::{accepted, page_size},
 };
 use crate::{auth::Person, files::text_of};
+
+/// Each holds its file several times over.
+static IMPORTS: Semaphore = Semaphore::const_new(2);
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -123,6 +127,7 @@ pub(super) async fn import(
     request: Request,
 ) -> Result<Json<Thread>> {
     let bytes = read_body(request, &app, "An import", (app.limits.import_bytes, "import_bytes")).await?;
+    let _place = IMPORTS.acquire().await;
     let read = tokio::task::spawn_blocking(move || read_export(&bytes)).await.map_err(ApiError::internal)?;
     let file = read.map_err(|why| ApiError::invalid(format!("Nothing was imported: the file {}.", clip(&why, 400))))?;
     Ok(Json(app.threads.import(&person.id, file).await?.snapshot(None, PAGE_MESSAGES).await?))

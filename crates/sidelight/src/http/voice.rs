@@ -9,7 +9,10 @@ use axum::{
     response::IntoResponse,
 };
 use sidelight_protocol::{ServerFrame, SpeechRequest, Transcript, VoiceClock};
-use tokio::sync::{mpsc, watch};
+use tokio::{
+    sync::{mpsc, watch},
+    time::Instant,
+};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
@@ -21,6 +24,8 @@ use super::{
 use crate::{auth::Person, homes::Visit, voice::Voice};
 
 const LONGEST_SPEECH: Duration = Duration::from_secs(5 * 60);
+/// The microphone opens a moment before the clock starts.
+const HEAD_START: Duration = Duration::from_secs(2);
 const MOST_CHARS: usize = 4000;
 
 fn voice(app: &App) -> Result<&Voice> {
@@ -40,6 +45,14 @@ fn length_of(wav: &[u8]) -> Option<Duration> {
     Duration::try_from_secs_f64(reader.into_inner().len() as f64 * 8.0 / bits_per_second).ok()
 }
 
+/// A conversation's clock pays for no more audio than could have been spoken during it.
+fn fits_conversation(visit: &Visit, length: Duration) -> bool {
+    let mut heard_until = visit.heard_until.lock();
+    let fits = *heard_until + length <= Instant::now() + HEAD_START;
+    *heard_until += if fits { length } else { Duration::ZERO };
+    fits
+}
+
 /// Turn speech into text; the body is a PCM WAV of at most five minutes
 #[utoipa::path(post, path = "/api/voice/transcriptions", operation_id = "transcribe",
     request_body(content = String, content_type = "audio/wav"), responses((status = OK, body = Transcript)))]
@@ -54,7 +67,7 @@ pub(super) async fn transcribe(
     if length > LONGEST_SPEECH {
         return Err(ApiError::over_limit("A recording can last at most five minutes.".into()));
     }
-    let is_dictation = visit.conversations.is_zero();
+    let is_dictation = visit.conversations.is_zero() || !fits_conversation(&visit, length);
     let hold = if is_dictation { app.threads.charge_dictation(&visit.person, length).await? } else { None };
     let text = voice.transcribe(wav.into()).await.map_err(|why| failed("transcription", &why))?;
     if let Some(hold) = hold {
@@ -72,13 +85,17 @@ pub(super) async fn speak(
     Body(SpeechRequest { text }): Body<SpeechRequest>,
 ) -> Result<impl IntoResponse> {
     let voice = voice(&app)?;
-    if visit.conversations.is_zero() {
-        return Err(ApiError::new(StatusCode::CONFLICT, "no_conversation", "Speech needs a voice conversation."));
-    }
     if text.trim().is_empty() || text.chars().count() > MOST_CHARS {
         return Err(ApiError::invalid(format!("The text must have 1 to {MOST_CHARS} characters.")));
     }
-    Ok(([(CONTENT_TYPE, "audio/wav")], voice.speak(&text).await.map_err(|why| failed("speech", &why))?))
+    let mut conversations = visit.conversations.watch();
+    tokio::select! {
+        biased;
+        _ = conversations.wait_for(|count| *count == 0) => {
+            Err(ApiError::new(StatusCode::CONFLICT, "no_conversation", "Speech needs a voice conversation."))
+        }
+        audio = voice.speak(&text) => Ok(([(CONTENT_TYPE, "audio/wav")], audio.map_err(|why| failed("speech", &why))?)),
+    }
 }
 
 /// The conversation ends when the guard is dropped. `frames` hears of its clock until then.
@@ -96,6 +113,7 @@ pub(super) fn converse(
         let keep = async {
             Access::Send.require(&person).and(voice(&app))?;
             let (thread, _share) = (app.threads.open(&person.id, &thread_id).await?, visit.conversations.join());
+            *visit.heard_until.lock() = Instant::now();
             let tell = move |now| _ = clock.send_if_modified(|told| std::mem::replace(told, now) != now);
             Ok::<_, ApiError>(thread.keep_voice_clock(ended.clone(), tell).await?)
         };

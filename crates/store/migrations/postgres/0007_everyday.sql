@@ -34,4 +34,5 @@ CREATE INDEX push_subscriptions_by_owner ON push_subscriptions (owner);
 
 CREATE INDEX messages_by_time ON messages (owner, at DESC, id DESC) WHERE replaced_at IS NULL;
 CREATE INDEX messages_by_words ON messages
-    USING GIN (array_to_tsvector(string_to_array(search_text, ' ') || ('@' || owner))) WHERE replaced_at IS NULL;
+    USING GIN (array_to_tsvector(string_to_array(search_text, ' ') || ('@' || owner)))
+    WITH (gin_pending_list_limit = 256) WHERE replaced_at IS NULL;

@@ -104,3 +104,25 @@ async fn a_coding_agent_gets_a_picture_if_it_says_that_it_takes_them() {
         assert_eq!(prompts[1]["prompt"], json!([{"type": "text", "text": "next"}]));
     }
 }
+
+#[tokio::test]
+async fn a_passing_failure_costs_no_picture_and_an_old_bad_one_costs_no_new_one() {
+    let app = App::start().await;
+    let chat = app.new_chat().await;
+    for (status, message, pictures) in [(429, "See the image documentation", 1), (400, "Could not process image", 1)] {
+        app.model.reply(json!([{"status": status, "retryAfter": 0, "message": message}]));
+        let answer = chat.turn_with_files(&app, "look", &[&app.upload("a.png", pixel()).await]).await;
+        assert_eq!((last_sent(&app).matches(PIXEL).count(), parts_of(&answer, "notice").len()), (pictures, 0));
+    }
+}
+
+#[tokio::test]
+async fn a_pdfs_table_keeps_its_columns() {
+    let app = App::start().await;
+    let table = "Rent) Tj 60 0 Td (100) Tj 120 0 Td (300) Tj -180 -20 Td (Power) Tj 120 0 Td (20) Tj 60 0 Td (30";
+    let (chat, file) = (app.new_chat().await, app.upload("t.pdf", pdf(&[table])).await);
+    chat.turn_with_files(&app, "", &[&file]).await;
+    let text = word(&app.get(&chat.path(&format!("/blobs/{}", word(&file["textHash"])))).await);
+    let rows = ["    Rent        100                     300", "    Power                   20          30"];
+    assert_eq!(text, format!("[Page 1]\n{}", rows.join("\n")));
+}

@@ -57,6 +57,10 @@ async fn a_push_waits_until_nobody_looks_and_an_ended_subscription_is_forgotten(
     assert!(eventually("a push", pushes.recv()).await.unwrap() > 400);
     until_true("one to be left", async || app.get("/api/push").await["subscriptions"][1].is_null()).await;
     assert!(pushes.is_empty());
+    let mut app = app.variable("SIDELIGHT_TOKEN", "another");
+    app.restart().await;
+    app.credential = crate::support::bearer("another");
+    assert_eq!(app.get("/api/push").await["subscriptions"], json!([]));
     let member = app.member("Member", &[]).await;
     assert_eq!(member.call(Method::POST, "/api/push", subscription(&service)).await.0, 400);
 }

@@ -66,6 +66,7 @@ async fn a_faulty_file_makes_no_thread_and_the_fault_is_named() {
         (changed("/version", json!(2)), "newer Sidelight"),
         (changed("/messages/1/role", json!("system")), "messages[1].role"),
         (changed("/messages", json!([])), "no messages"),
+        (changed("/messages/0/createdAt", json!(1_700_000_000)), "milliseconds"),
         (changed(&body, json!("AAAA")), "missing or damaged"),
         (changed("/views/0/view", json!({"id": "v", "title": "t", "url": "javascript:1"})), "https"),
     ] {
@@ -113,4 +114,16 @@ async fn markdown_has_every_message_and_none_swallows_the_next() {
     );
     assert!(text.ends_with("```js\nlet a\n```\n\n## You\n\nthanks\n\n## scripted\n\nOK\n"));
     assert!(text.contains("| a\\|b |\n| --- |\n") && text.matches("| \\*x\\* |").count() == 3000);
+}
+
+#[tokio::test]
+async fn an_import_can_neither_hide_a_views_address_nor_multiply_a_body() {
+    let app = App::new().await.with("[limits]\nimport_bytes = 200_000").started().await;
+    let mut file = app.get(&rich_thread(&app).await.path("/export?format=json")).await;
+    file["views"][0]["view"]["url"] = "https://example.com/".into();
+    let thread = app.post("/api/threads/import", file.clone()).await;
+    assert_eq!(thread["messages"][1]["parts"][0]["view"]["url"], "https://example.com/");
+    file["messages"] = vec![file["messages"][1].clone(); 10].into();
+    let (_, refusal) = app.post_bytes("/api/threads/import", file.to_string()).await;
+    assert!(message_of(&refusal).contains("its messages come to more"), "{refusal}");
 }

@@ -27,7 +27,7 @@ async fn instructions_reach_a_model_each_time_and_a_coding_agent_when_they_chang
 #[tokio::test]
 async fn a_thread_changes_its_model_and_pays_that_ones_price() {
     let config = "default_agent = \"many\"\n[agents.many]\nkind = \"openai-compatible\"\nbase_url = \"{model}/v1\"\n\
-        model = \"small\"\nmodels = [\"large\"]\n[credits.models]\nlarge = { input = 0, output = 1_000_000 }";
+        model = \"small\"\nmodels = [\"large\"]\n[credits.models]\nmany = { input = 0, output = 0 }\nlarge = { input = 0, output = 1_000_000 }";
     let app = App::new().await.with(config).started().await;
     let chat = app.new_chat().await;
     assert_eq!(chat.turn(&app, "one").await["ending"]["model"], "small");
@@ -37,6 +37,8 @@ async fn a_thread_changes_its_model_and_pays_that_ones_price() {
     assert_eq!(chat.turn(&app, "two").await["ending"]["model"], "large");
     assert!(app.model.requests()[1].body["model"] == "large" && last_sent(&app).contains("one"));
     assert_eq!(app.get(&chat.path("/cost")).await["credits"], 5.0);
+    let fork = app.post(&chat.path("/fork"), json!({"messageId": chat.last_message(&app).await["id"]})).await;
+    assert_eq!(Chat::of(&fork).turn(&app, "on").await["ending"]["model"], "large");
     assert_eq!(app.new_chat().await.turn(&app, "three").await["ending"]["model"], "small");
 }
 

@@ -95,7 +95,12 @@ async fn a_coding_agent_forgets_what_an_edit_took_out() {
     let told = text_of(&chat.turn_by(&app, "/messages", edit).await);
     assert!(told.contains("User: kept") && told.ends_with("mended") && !told.contains("mistake"), "{told}");
     assert_eq!(text_of(&chat.turn(&app, "on").await), "You said: on");
-    assert_eq!(app.heard("session/new").len(), 2);
+    app.ok(Method::PATCH, &chat.path("/agent"), json!({"id": "model", "value": "large"})).await;
+    let fork =
+        Chat::of(&app.post(&chat.path("/fork"), json!({"messageId": chat.last_message(&app).await["id"]})).await);
+    assert!(text_of(&fork.turn(&app, "apart").await).contains("User: mended"));
+    assert!(column(&app.get(&fork.path("/agent")).await["options"], "value").contains(&json!("large")));
+    assert_eq!(app.heard("session/new").len(), 3);
 }
 
 #[tokio::test]

@@ -57,6 +57,11 @@ async fn dictation_is_paid_by_its_length_and_no_audio_is_kept() {
     assert!(message_of(&transcribe(b"OggS".into()).await).contains("WAV"));
     assert!(message_of(&transcribe(wav(301)).await).contains("five minutes"));
     until_true("the failed one's refund", async || spent(&app).await == 2.0).await;
+    let _tab = converse(&app, &app.new_chat().await).await;
+    transcribe(wav(1)).await;
+    transcribe(wav(100)).await;
+    let paid = app.get("/api/admin/usage").await["people"][0]["credits"].as_f64().unwrap();
+    assert_eq!((paid - 2.0 - 100.0) % 15.0, 0.0, "only what cannot have been said in it is paid beside the clock");
     assert!(!app.has_stored("WAVEfmt"));
     assert_eq!(
         App::start().await.post_bytes("/api/voice/transcriptions", wav(1)).await.1["error"]["code"],
