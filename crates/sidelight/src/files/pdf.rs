@@ -21,7 +21,7 @@ const MOST_TEXT_BYTES: usize = 32 * 1024 * 1024;
 const UNREADABLE: &str = "is a PDF that is damaged, or too complex to read";
 
 /// A page with a picture this large, and only a stamp's worth of letters, is a scan.
-const SCAN_PIXELS: i64 = 500_000;
+const SCAN_PIXELS: i64 = 250_000;
 const STAMP_LETTERS: usize = 100;
 
 #[derive(Serialize, Deserialize)]
