@@ -1,6 +1,6 @@
 import { CircleAlert, FileText, RotateCw, ScanText, X } from "lucide-react";
 import { type ReactNode, useCallback, useEffect } from "react";
-import { draftOf, focusComposer } from "../composer/draft";
+import { draftOf, focusComposerOf } from "../composer/draft";
 import { IconButton } from "../ui/IconButton";
 import { Spinner } from "../ui/Spinner";
 import { uploadUrl } from "./addresses";
@@ -20,7 +20,7 @@ export default function FileChips({ threadId, files }: FileChipsProps): ReactNod
     draftOf(threadId).update(({ text, quotes }) => ({ text, quotes }));
     trayOf(threadId).update((all) => all.filter(({ key }) => key !== removed.key));
     discard(removed);
-    focusComposer();
+    focusComposerOf(threadId);
   }
 
   return (

@@ -1,5 +1,5 @@
 import { describeError, newClientId } from "../api";
-import { focusComposer } from "../composer/draft";
+import { focusComposerOf } from "../composer/draft";
 import { currentSession } from "../session/session";
 import { toast } from "../ui/toast";
 import { changeFile, type DraftFile, trayOf } from "./tray";
@@ -23,5 +23,5 @@ export function attach(threadId: string, files: File[], folders: string[] = []):
       .then(({ upload }) => upload(key, file, stop.signal))
       .catch((error: unknown) => changeFile(key, { problem: describeError(error) }));
   }
-  focusComposer();
+  focusComposerOf(threadId);
 }

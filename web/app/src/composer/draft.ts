@@ -16,6 +16,20 @@ export function newThreadPlace(appId = ""): string {
   return `${NEW_THREAD}:${appId}`;
 }
 
+/** Where the files that are added to an edit are kept. */
+export function editPlace(threadId: string, messageId: string): string {
+  return `${threadId}/${messageId}`;
+}
+
+export function threadOfPlace(place: string): string {
+  return place.split("/")[0] ?? place;
+}
+
+/** An editor looks after its own focus. */
+export function focusComposerOf(place: string): void {
+  if (threadOfPlace(place) === place) focusComposer();
+}
+
 export interface Draft {
   text: string;
   /** What the person has pointed at. */

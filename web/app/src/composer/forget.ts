@@ -1,7 +1,7 @@
 import { ApiError } from "@sidelight/client";
 import { api } from "../api";
 import { trayOf } from "../attachments/tray";
-import { draftOf, newThreadPlace } from "./draft";
+import { draftOf, newThreadPlace, threadOfPlace } from "./draft";
 import { forgetPlace, keptPlaces } from "./Kept";
 
 export function forgetDraft(threadId: string): void {
@@ -15,11 +15,10 @@ export function forgetDraft(threadId: string): void {
 
 /** For the threads that were deleted on another device while this one was away. */
 export async function forgetOrphanedDrafts(): Promise<void> {
-  for (const threadId of keptPlaces()) {
-    if (threadId.startsWith(newThreadPlace())) continue;
-    await api.thread(threadId, { limit: 1 }).catch((error: unknown) => {
-      if (error instanceof ApiError && error.status === 404 && error.code !== "unexpected_answer")
-        forgetDraft(threadId);
+  for (const place of keptPlaces()) {
+    if (place.startsWith(newThreadPlace())) continue;
+    await api.thread(threadOfPlace(place), { limit: 1 }).catch((error: unknown) => {
+      if (error instanceof ApiError && error.status === 404 && error.code !== "unexpected_answer") forgetDraft(place);
     });
   }
 }

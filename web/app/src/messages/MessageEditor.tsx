@@ -1,6 +1,19 @@
 import type { Message, Thread } from "@sidelight/client";
 import { FileText, Image, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, useMemo, useRef } from "react";
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+} from "react";
+import { attach } from "../attachments/attach";
+import { AttachButton } from "../attachments/AttachButton";
+import { DraftFiles } from "../attachments/DraftFiles";
+import { pastedFiles } from "../attachments/transfers";
 import { excessOver } from "../composer/length";
 import { formatCount, formatCounted } from "../format";
 import QuoteChips from "../pointing/QuoteChips";
@@ -12,12 +25,12 @@ import { isComposing } from "../ui/keys";
 import { Notice } from "../ui/Notice";
 import { useStore } from "../ui/useStore";
 import "./editor.css";
-import { cancelEdit, wantedEdit } from "./edits";
+import { wantedEdit } from "./edits";
 import { filesOf, quotesOf } from "./text";
 import { useEdit } from "./useEdit";
 
 export default function MessageEditor({ threadId, message }: { threadId: string; message: Message }): ReactNode {
-  const { edit, change, send, busy, problem } = useEdit(threadId, message);
+  const { edit, added, place, cancel, change, send, busy, problem } = useEdit(threadId, message);
   const thread = useLoadedThread(threadId, (loaded) => loaded);
   const wanted = useStore(wantedEdit);
   const limit = useSession().limits.messageChars;
@@ -28,7 +41,9 @@ export default function MessageEditor({ threadId, message }: { threadId: string;
   const files = filesOf(message).filter(({ id }) => !edit.droppedFiles.includes(id));
   const excess = excessOver(limit, edit.text);
   const working = thread !== undefined && (thread.queued.length > 0 || thread.messages.some(({ open }) => open));
-  const sendable = !working && excess === 0 && (edit.text.trim() !== "" || quotes.length + files.length > 0);
+  const hasContent = edit.text.trim() !== "" || quotes.length + files.length + added.length > 0;
+  const sendable = !working && excess === 0 && hasContent && added.every(({ attachment }) => attachment);
+  const addedBefore = useRef(added.length);
 
   useEffect(() => {
     if (wanted?.messageId !== message.id || !box.current) return;
@@ -36,6 +51,11 @@ export default function MessageEditor({ threadId, message }: { threadId: string;
     box.current.setSelectionRange(box.current.value.length, box.current.value.length);
     box.current.parentElement?.scrollIntoView({ block: "nearest" });
   }, [wanted, message.id]);
+
+  useEffect(() => {
+    if (addedBefore.current !== added.length) box.current?.focus();
+    addedBefore.current = added.length;
+  }, [added.length]);
 
   useLayoutEffect(() => {
     if (!box.current || CSS.supports("field-sizing", "content")) return;
@@ -48,11 +68,18 @@ export default function MessageEditor({ threadId, message }: { threadId: string;
     box.current?.focus();
   }
 
+  function onPaste(event: ClipboardEvent): void {
+    const pasted = pastedFiles(event.clipboardData);
+    if (pasted.length === 0) return;
+    event.preventDefault();
+    attach(place, pasted);
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     if (event.defaultPrevented || isComposing(event.nativeEvent)) return;
     if (event.key === "Escape") {
       event.preventDefault();
-      if (!busy) cancelEdit(message.id);
+      if (!busy) cancel();
     } else if (event.key === "Enter" && !event.shiftKey && event.target === box.current) {
       event.preventDefault();
       if (sendable) send();
@@ -87,7 +114,9 @@ export default function MessageEditor({ threadId, message }: { threadId: string;
             </ul>
           </div>
         )}
+        <DraftFiles threadId={place} files={added} />
         <textarea
+          onPaste={onPaste}
           ref={box}
           aria-label="Edited text"
           aria-describedby={noteId}
@@ -100,10 +129,11 @@ export default function MessageEditor({ threadId, message }: { threadId: string;
           onChange={(event) => change({ text: event.target.value })}
         />
         <div className="editor-bar">
+          <AttachButton threadId={place} />
           <p id={noteId}>
             {working ? "You can send this once the agent has finished, or you stop it." : consequence(thread, message)}
           </p>
-          <Button size="sm" disabled={busy} onClick={() => cancelEdit(message.id)}>
+          <Button size="sm" disabled={busy} onClick={cancel}>
             Cancel
           </Button>
           <Button size="sm" variant="primary" busy={busy} disabled={!sendable} onClick={send}>

@@ -1,12 +1,15 @@
 import type { Message, Thread } from "@sidelight/client";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { api, newClientId } from "../api";
-import { draftMessage, focusComposer } from "../composer/draft";
+import { type DraftFile, returnFiles, trayOf } from "../attachments/tray";
+import { draftMessage, editPlace, focusComposer } from "../composer/draft";
+import { forgetDraft } from "../composer/forget";
 import { recall, remember } from "../storage";
 import { loadedThread } from "../thread/threads";
 import { toast } from "../ui/toast";
 import { type Action, useAction } from "../ui/useAction";
-import { closeEdit, openEdits } from "./edits";
+import { useStore } from "../ui/useStore";
+import { cancelEdit, closeEdit, openEdits } from "./edits";
 import { filesOf, quotesOf, textOf } from "./text";
 
 export interface Edit {
@@ -21,6 +24,10 @@ export interface Edit {
 
 interface Editing extends Pick<Action, "busy" | "problem"> {
   edit: Edit;
+  /** The files that the message did not have, and their tray's place. */
+  added: DraftFile[];
+  place: string;
+  cancel: () => void;
   change: (change: Partial<Edit>) => void;
   send: () => void;
 }
@@ -28,6 +35,10 @@ interface Editing extends Pick<Action, "busy" | "problem"> {
 export function useEdit(threadId: string, message: Message): Editing {
   const key = `edit.${message.id}`;
   const [edit, setEdit] = useState(() => recallEdit(key) ?? untouched(message));
+  const place = editPlace(threadId, message.id);
+  const tray = trayOf(place);
+  const added = useStore(tray);
+  const uploads = added.flatMap(({ attachment }) => attachment ?? []);
   const { busy, problem, run } = useAction();
   const inFlight = useRef(false);
   const lastRewind = useRef(loadedThread(threadId)?.rewoundAt);
@@ -42,7 +53,10 @@ export function useEdit(threadId: string, message: Message): Editing {
   function rescue(): void {
     if (!openEdits.get().includes(message.id)) return;
     closeEdit(message.id);
-    if (edit.text === textOf(message) || hasArrived(loadedThread(threadId), edit)) return;
+    tray.set([]);
+    if (hasArrived(loadedThread(threadId), edit)) return;
+    returnFiles(threadId, uploads);
+    if (edit.text === textOf(message)) return;
     draftMessage(threadId, edit.text);
     toast("The message that you were editing has been replaced. Your text is in the composer.");
   }
@@ -58,14 +72,25 @@ export function useEdit(threadId: string, message: Message): Editing {
     setEdit(next);
   }
 
+  // Other files make it another message.
+  const onFilesChanged = useEffectEvent(() => change({}));
+  useEffect(() => tray.subscribe(() => openEdits.get().includes(message.id) && onFilesChanged()), [tray, message.id]);
+
+  function cancel(): void {
+    cancelEdit(message.id);
+    forgetDraft(place);
+  }
+
   async function deliver(): Promise<void> {
     const { text, clientId, droppedQuotes, droppedFiles } = edit;
     const quotes = quotesOf(message).filter((_, index) => !droppedQuotes.includes(index));
-    const attachments = filesOf(message).flatMap(({ id }) => (droppedFiles.includes(id) ? [] : id));
+    const kept = filesOf(message).filter(({ id }) => !droppedFiles.includes(id));
+    const attachments = [...kept, ...uploads].map(({ id }) => id);
     inFlight.current = true;
     try {
       await api.send(threadId, { text, quotes, attachments, clientId, replaces: message.id });
       closeEdit(message.id);
+      tray.set([]);
       focusComposer();
     } catch (error) {
       if (loadedThread(threadId)?.rewoundAt === lastRewind.current) throw error;
@@ -75,7 +100,7 @@ export function useEdit(threadId: string, message: Message): Editing {
     }
   }
 
-  return { edit, change, send: () => run(deliver), busy, problem };
+  return { edit, added, place, cancel, change, send: () => run(deliver), busy, problem };
 }
 
 function untouched(message: Message): Edit {
