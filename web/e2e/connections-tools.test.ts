@@ -244,5 +244,5 @@ it("lists the servers whose apps may send messages, and revokes one", async () =
   await button(page, "Revoke sending for kit").waitFor({ state: "detached" });
   expect(await stack.server.api("GET", "/api/session")).toMatchObject({ settings: { sendingSources: ["gone"] } });
   await button(page, "Revoke sending for gone").click();
-  await page.getByText("No app may").waitFor();
+  await page.getByText("No apps yet").waitFor();
 });

@@ -11,7 +11,7 @@ import { drawDiagram } from "./drawDiagram";
 const DiagramDialog = lazy(() => import("./DiagramDialog"));
 
 /** A wide diagram shrinks this far to fit, and then scrolls. */
-const LEAST_SCALE = 0.7;
+const LEAST_SCALE = 0.55;
 
 interface Outcome {
   source: string;
@@ -41,7 +41,7 @@ export default function Diagram({ source }: { source: string }): ReactNode {
   return (
     <div className="markdown-code">
       <div className="markdown-code-header">
-        <span className="markdown-code-title">mermaid</span>
+        <span className="markdown-code-title">Diagram</span>
         {drawing && (
           <>
             <IconButton label="Enlarge the diagram" icon={Maximize2} onClick={() => setEnlarged(true)} />

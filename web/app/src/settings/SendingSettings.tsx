@@ -21,7 +21,7 @@ export function SendingSettings(): ReactNode {
   return (
     <Section title="Apps that may send messages">
       {sendingSources.length === 0 && (
-        <Row title="No app may" detail="An app can only draft a message, until you let its server’s apps send them." />
+        <Row title="No apps yet" detail="An app can only draft a message, until you let its server’s apps send them." />
       )}
       {sendingSources.map((source) => {
         const name = servers.find((server) => server.id === source)?.name ?? source;

@@ -47,13 +47,13 @@ export default function SettingsPage(): ReactNode {
         </Row>
       </Section>
       <InstructionSettings />
+      <NotificationSettings />
+      <PhoneSettings />
+      <VoiceSettings />
       <ThreadSettings />
       <AgentSettings />
       <BrowserSettings />
       {abilities.browser && <SiteSettings />}
-      <NotificationSettings />
-      <PhoneSettings />
-      <VoiceSettings />
       <AllowanceSettings />
       <SendingSettings />
       <TokenSettings />

@@ -7,6 +7,7 @@ import { draftMessage } from "../composer/draft";
 import { formatBytes } from "../format";
 import { changeSettings, useSession } from "../session/session";
 import { isOff, switchesOf } from "../switches/switches";
+import { BUILT_IN_SOURCE } from "../tools/catalogue";
 import { Button } from "../ui/Button";
 import { IconButton } from "../ui/IconButton";
 import { toastOnFailure } from "../ui/toast";
@@ -122,11 +123,17 @@ export function CallsOffNotice({ threadId, app }: { threadId: string; app: AppRe
   );
 }
 
-export function OrphanNotice({ sourceName }: { sourceName: string }): ReactNode {
+/** The server puts this before the source of each app in an imported thread. */
+const IMPORTED = "imported:";
+
+export function OrphanNotice({ app }: { app: AppRef }): ReactNode {
+  // A chart holds all of its data, so it misses nothing.
+  if (app.source === IMPORTED + BUILT_IN_SOURCE) return null;
+  const reason = app.source.startsWith(IMPORTED) ? "This was imported" : `${app.sourceName} is no longer connected`;
   return (
     <div className="view-notice">
       <Unplug size={16} aria-hidden />
-      <span>{sourceName} is no longer connected. The app has its saved data, and can fetch nothing new.</span>
+      <span>{reason}. The app has its saved data, and can fetch nothing new.</span>
     </div>
   );
 }

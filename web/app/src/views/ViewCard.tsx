@@ -171,7 +171,7 @@ function Card({ threadId, part }: ViewCardProps): ReactNode {
           )}
           {state?.download && <DownloadNotice {...state.download} />}
           {view?.app && state?.drafted && <DraftNotice app={view.app} onClose={() => surface?.dismissDrafted()} />}
-          {view?.app && state?.orphaned && <OrphanNotice sourceName={view.app.sourceName} />}
+          {view?.app && state?.orphaned && <OrphanNotice app={view.app} />}
           {view?.app && phase === "ready" && <CallsOffNotice threadId={threadId} app={view.app} />}
           {state?.link && <LinkNotice url={state.link} onClose={() => surface?.dismissLink()} />}
           {view?.url && phase === "ready" && <SiteNotice url={view.url} />}
