@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { pdf, phonePhoto, picture, type Sample, sample, small } from "./attachments/samples.ts";
-import { expectAccessible } from "./support/access.ts";
+import { expectAccessibleInBothThemes } from "./support/access.ts";
 import { composer, scriptedConfig, send, Stack, threadId } from "./support/index.ts";
 
 const LIMITS = "[limits]\nattachment_bytes = 500000\nattachments_per_message = 8\n";
@@ -23,14 +23,6 @@ const stored = (page: Page) => page.evaluate(() => JSON.stringify([{ ...localSto
 async function choose(page: Page, ...files: Sample[]) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Attach files").click()]);
   await chooser.setFiles(files);
-}
-
-async function expectAccessibleInBothThemes(page: Page) {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-    await expectAccessible(page);
-  }
 }
 
 async function openTab(beside: Page, path: string) {
@@ -186,7 +178,7 @@ test("on a phone, a send waits for its upload, a broken one is tried again, and 
   await stack.model.reply([{ text: "Looking" }, { gate: "phone" }]);
   await button(page, "Send").tap();
   await page.getByText("as soon as its files are uploaded").waitFor();
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
   release();
   await page.getByText("Looking").waitFor();
   expect(await lastPrompt()).toContain("data:image/jpeg");

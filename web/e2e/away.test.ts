@@ -5,7 +5,7 @@ import type { Invitation, PushNotice, PushSettings, StepOutcome } from "../clien
 import { Phone } from "./away/phone.ts";
 import { answerAsk, begin, browserArguments, newThread, openAsk, outcome, until } from "./extension/calls.ts";
 import { PushService } from "./extension/pushService.ts";
-import { expectAccessible } from "./support/access.ts";
+import { expectAccessible, expectAccessibleInBothThemes } from "./support/access.ts";
 import { composer, scriptedConfig, send, showView, Stack, threadId } from "./support/index.ts";
 import { ScriptedDevice } from "./support/scriptedDevice.ts";
 
@@ -44,14 +44,6 @@ const button = (within: Page | Locator, name: string | RegExp) => within.getByRo
 const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const subscriptions = async () => (await stack.server.api<PushSettings>("GET", "/api/push")).subscriptions;
 const subscribedKey = (page: Page) => page.evaluate(() => localStorage.getItem("pushKey"));
-
-async function expectAccessibleInBothThemes(page: Page) {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-    await expectAccessible(page);
-  }
-}
 
 async function openOnPhone(path: string, base = home): Promise<Page> {
   await phone.context.request.get(`${base}login?token=${stack.server.token}`, { maxRedirects: 0 });
@@ -129,7 +121,7 @@ it("signs a phone in by a QR code, pushes only while nobody looks, and has a bro
   await send(desk, "Check out");
   await device.reply(FOUND);
   await region(desk, "Approval").waitFor();
-  await expectAccessible(desk);
+  await expectAccessibleInBothThemes(desk);
   const thread = await threadId(desk);
   const pushesWhileLooking = service.pushes.length;
   // Nobody has touched the desk for three minutes.
@@ -289,7 +281,11 @@ it("installs, also under a sub-path, fits the screen, and has an offline page bu
   await stack.server.kill();
   await page.reload();
   await page.getByRole("heading", { name: "Sidelight cannot be reached" }).waitFor();
-  await expectAccessible(page);
+  // This page follows the system by its styles alone.
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await expectAccessible(page);
+  }
   await stack.server.restart();
   await button(page, "Try again").click();
   await view.frame.getByText("In a frame").waitFor();

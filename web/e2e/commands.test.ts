@@ -1,9 +1,9 @@
-import axe from "axe-core";
 import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
+import { expectAccessible } from "./support/access.ts";
 import { composer, McpServers, scriptedConfig, send, Stack, threadId } from "./support/index.ts";
 import { binaryPath } from "./support/process.ts";
 
@@ -40,20 +40,6 @@ const heardIn = (folder: string) => readFile(join(root, folder, "acp-heard.jsonl
 
 /** A message that makes the scripted agent play these steps. */
 const script = (...steps: object[]) => JSON.stringify(steps);
-
-async function expectAccessible(page: Page): Promise<void> {
-  await page.evaluate(axe.source);
-  const findings = await page.evaluate(async () => {
-    // Half-way through fading in, nothing has its contrast.
-    for (const animation of document.getAnimations())
-      if (animation.effect?.getTiming().iterations === 1) animation.finish();
-    const { violations } = await (window as unknown as { axe: typeof axe }).axe.run();
-    return violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id} ${html}`));
-  });
-  expect(findings).toEqual([]);
-}
 
 it("leaves no thread in the sidebar after a look at the commands, and keeps the menu on screen", async () => {
   const page = await stack.openPage({ viewport: { width: 1280, height: 800 } });

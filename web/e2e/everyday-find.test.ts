@@ -2,8 +2,10 @@ import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
+import { untilDrawn } from "./charts/ink.ts";
 import { Postgres } from "./instances/postgres.ts";
-import { expectAccessible } from "./support/access.ts";
+import { expectAccessibleInBothThemes } from "./support/access.ts";
+import { appAt, showApp } from "./support/apps.ts";
 import { composer, scriptedConfig, send, Server, showView, Stack, threadId, viewNamed } from "./support/index.ts";
 
 let stack: Stack;
@@ -52,14 +54,6 @@ async function command(page: Page, words: string, expected: string): Promise<voi
 async function fromMenu(page: Page, title: string, item: string): Promise<void> {
   await button(page, `Options for ${title}`).click();
   await page.getByRole("menuitem", { name: item, exact: true }).click();
-}
-
-async function expectAccessibleInBothThemes(page: Page): Promise<void> {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-    await expectAccessible(page);
-  }
 }
 
 it("runs commands from the palette, and moves about by keyboard", async () => {
@@ -194,6 +188,13 @@ it("pins, archives, undoes and restores, and a second tab follows", async () => 
 it("exports a thread, deletes it with its view and file, and imports it again", async () => {
   const page = await stack.openPage();
   await showView(stack, page, { title: "Gauge", html: "<p>Four metres</p>" });
+  await showApp(stack, page, "render_chart", {
+    title: "Tides",
+    type: "bar",
+    data: [{ day: "Mon", metres: 4 }],
+    x: "day",
+    y: ["metres"],
+  });
   const id = await threadId(page);
   const thread = `/api/threads/${id}`;
   const headers = { authorization: `Bearer ${stack.server.token}` };
@@ -243,6 +244,9 @@ it("exports a thread, deletes it with its view and file, and imports it again", 
   expect(copy).not.toBe(id);
   await page.getByText("It is deep.").first().waitFor();
   await viewNamed(page, "Gauge").frame.getByText("Four metres").waitFor();
+  const chart = appAt(page, 0);
+  await untilDrawn(chart.frame);
+  expect(await chart.card.innerText()).not.toContain("can fetch nothing new");
   expect(await (await get(`/api/threads/${copy}/files/${file.hash}`)).text()).toBe("4 m");
 });
 

@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
-import { expectAccessible } from "./support/access.ts";
+import { expectAccessibleInBothThemes } from "./support/access.ts";
 import { composer, scriptedConfig, send, showView, Stack, threadId } from "./support/index.ts";
 
 const config = (url: string) => `${scriptedConfig(url)}
@@ -33,15 +33,7 @@ async function expectTexts(page: Page, ...texts: string[]) {
   await page.getByText("The agent has finished.").waitFor({ state: "attached" });
 }
 
-async function expectAccessibleInBothThemes(page: Page) {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-theme="${colorScheme}"]`).waitFor();
-    await expectAccessible(page);
-  }
-}
-
-it("edits by keyboard, drops a file and a quote, and loses nothing on the way", async () => {
+it("edits by keyboard, adds and drops files, drops a quote, and loses nothing on the way", async () => {
   const { id } = await stack.server.api<{ id: string }>("POST", "/api/threads", {});
   const upload = async (name: string, text: string) =>
     (await stack.server.api<{ id: string }>("POST", `/api/uploads?name=${name}`, text)).id;
@@ -66,6 +58,11 @@ it("edits by keyboard, drops a file and a quote, and loses nothing on the way", 
   await page.getByText("This replaces the 3 later messages").waitFor();
   await button(page, "Remove dropped.txt").click();
   await button(page, "Remove Dropped pick").click();
+  const editing = page.getByRole("group", { name: "Editing" });
+  const added = { name: "added.txt", mimeType: "text/plain", buffer: Buffer.from("Added file") };
+  await editing.locator("input[type=file]").setInputFiles(added);
+  await button(page, "Remove added.txt").waitFor();
+  await expect.poll(() => button(page, "Send again").isEnabled()).toBe(true);
   await page.keyboard.type(", mended");
   await page.keyboard.press("Enter");
   await page.getByText("Not sent. Sidelight cannot be reached").waitFor();
@@ -76,7 +73,7 @@ it("edits by keyboard, drops a file and a quote, and loses nothing on the way", 
   await editor(page).press("Enter");
   await expectTexts(page, "First, mended", "Better");
   const heard = await lastRequest();
-  for (const kept of ["Kept file", "Kept pick"]) expect(heard).toContain(kept);
+  for (const kept of ["Kept file", "Kept pick", "Added file"]) expect(heard).toContain(kept);
   expect(heard).not.toMatch(/Dropped|"Second"/);
 
   await composer(page).press("ArrowUp");
@@ -184,7 +181,7 @@ it("lands on a linked message far back without loading all between, and reads on
   await page.locator("[data-found]:focus").getByText("Number 200.").waitFor();
   expect(await inSight("Number 200.")).toBe(true);
   expect(await page.getByRole("article").count()).toBeLessThan(300);
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
   await button(page, "Go to the latest").click();
   await expect.poll(() => inSight("Number 999.")).toBe(true);
   expect(new URL(page.url()).hash).toBe("");

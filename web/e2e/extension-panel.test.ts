@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import axe from "axe-core";
 import type { Page } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Pairing } from "../client/src/generated/protocol.ts";
 import { answerAsk, devices, openAsk, until } from "./extension/calls.ts";
+import { expectAccessibleInBothThemes } from "./support/access.ts";
 import { act, Extension, newThread } from "./support/extension.ts";
 import { Model, scriptedConfig, Server } from "./support/index.ts";
 
@@ -35,19 +35,10 @@ async function submitCode(code: string): Promise<void> {
   await panel.keyboard.press("Enter");
 }
 
-async function expectAccessible(page: Page): Promise<void> {
+async function expectFlawless(page: Page): Promise<void> {
   await page.bringToFront();
-  await page.evaluate(axe.source);
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await page.locator(`html[data-theme="${colorScheme}"]`).waitFor();
-    const findings = await page.evaluate(async () => {
-      const { violations } = await (window as unknown as { axe: typeof axe }).axe.run();
-      const overflows = document.documentElement.scrollWidth > innerWidth ? ["overflow"] : [];
-      return [...overflows, ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id} ${html}`))];
-    });
-    expect(findings).toEqual([]);
-  }
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await expectAccessibleInBothThemes(page, { strict: true, fitting: "html" });
 }
 
 beforeAll(async () => {
@@ -75,7 +66,7 @@ test("a code that is malformed, unreachable or wrong says so, and a wrapped one 
   await submitCode(code.slice(0, -1));
   await alertSays("wrong, used or expired");
   await panel.getByText(`This code is for ${host.server.url}/`).waitFor();
-  await expectAccessible(panel);
+  await expectFlawless(panel);
 
   await submitCode(` “${code.slice(0, 20)}\n  ${code.slice(20)}” `);
   await statusIs("Connected");
@@ -136,7 +127,7 @@ test("a request for a site shows as text, with a badge and a notification, until
   const refused = open("news", summary);
   await panel.getByText(summary).waitFor();
   await expect.poll(attention).toEqual(["1", 1]);
-  await expectAccessible(panel);
+  await expectFlawless(panel);
   await press("Refuse");
   expect((await refused).text).toContain("HOST_PERMISSION_REQUIRED");
   await expect.poll(attention).toEqual(["", 0]);
@@ -187,7 +178,7 @@ test("with no push service, it says so and stays connected", async () => {
   await panel.getByRole("switch", { name: "Sleep between tasks" }).click();
   await alertSays("so it stays awake");
   expect(await act(host, thread, { type: "list_tabs" })).toMatchObject({ state: "done" });
-  await expectAccessible(panel);
+  await expectFlawless(panel);
   await panel.getByRole("switch", { name: "Sleep between tasks" }).click();
   await panel.getByText("so it stays awake").waitFor({ state: "detached" });
 });
@@ -240,7 +231,7 @@ test("the real popup opens the real side panel, which grants a site and unpairs"
   await inWorker("chrome.action.openPopup()");
   const popup = await surface("POPUP", "/popup.html");
   await popup.getByRole("button", { name: "Grant access" }).waitFor();
-  await expectAccessible(popup);
+  await expectFlawless(popup);
   // The popup closes itself, perhaps before Playwright has seen the click through.
   await Promise.race([popup.waitForEvent("close"), press("Open side panel", popup)]);
 

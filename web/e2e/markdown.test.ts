@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
-import { expectAccessible } from "./support/access.ts";
+import { expectAccessible, expectAccessibleInBothThemes } from "./support/access.ts";
 import { composer, send, Stack, startListener } from "./support/index.ts";
 
 let stack: Stack;
@@ -106,7 +106,7 @@ test("a diagram is drawn once it is whole, follows the theme, and shows its sour
 
   await page.getByRole("button", { name: "Enlarge the diagram" }).click();
   await page.getByRole("dialog").getByRole("img", { name: "Diagram" }).waitFor();
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
   await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "Show the source" }).click();
   await answer().getByText("A[Ordered] --> B[Paid]").waitFor();

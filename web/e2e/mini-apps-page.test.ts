@@ -1,8 +1,8 @@
-import axe from "axe-core";
 import { randomUUID } from "node:crypto";
 import type { RequestListener } from "node:http";
 import type { FrameLocator, Locator, Page, Route } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { expectAccessible } from "./support/access.ts";
 import { callTool, composer, scriptedConfig, send, showView, Stack } from "./support/index.ts";
 import { type AppServer, serveApp } from "./support/miniApps.ts";
 
@@ -139,22 +139,7 @@ async function boxOf(locator: Locator) {
   return box;
 }
 
-async function expectAccessible(page: Page): Promise<void> {
-  await page.evaluate(axe.source);
-  const found = await page.evaluate(async () => {
-    const finite = document.getAnimations().filter(({ effect }) => effect?.getTiming().iterations === 1);
-    await Promise.allSettled(finite.map(({ finished }) => finished));
-    const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ iframes: false });
-    const wide = [...document.querySelectorAll("#root, .transcript, .mini-chat, .mini-app")].filter(
-      (element) => element.scrollWidth > element.clientWidth,
-    );
-    return violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id} ${html}`))
-      .concat(wide.map((element) => `overflow ${element.className}`));
-  });
-  expect(found).toEqual([]);
-}
+const fitting = "#root, .transcript, .mini-chat, .mini-app";
 
 describe("beside its chat", () => {
   test("an app keeps its document and a call in flight through all that happens around it", async () => {
@@ -193,7 +178,7 @@ describe("beside its chat", () => {
     await button(appIn(page), "Finish").click();
     await chatIn(page).getByText("All done").waitFor();
     expect(await stack.model.lastToolResult()).toContain("Held to the end");
-    await expectAccessible(page);
+    await expectAccessible(page, { fitting });
 
     await send(page, "/new ");
     await heading(page, "Ask about Ledger").waitFor();
@@ -259,7 +244,7 @@ describe("beside its chat", () => {
     await button(page, "Close the chat").click();
     await stack.model.release("shut");
     await button(page, "Chat Needs you").press("Escape");
-    await expectAccessible(page);
+    await expectAccessible(page, { fitting });
     await button(page, "Chat Needs you").click();
     await chatIn(page)
       .getByRole("button", { name: /^Allow/ })
@@ -302,11 +287,11 @@ describe("beside its chat", () => {
     const page = await stack.openPage({ path: "/apps/ledger", viewport: PHONE, hasTouch: true, isMobile: true });
     await noteIn(page).fill("on the move");
     expect(await composer(page).isVisible()).toBe(false);
-    await expectAccessible(page);
+    await expectAccessible(page, { fitting });
     await button(page, "Chat").tap();
     expect(await callTool(stack, page, "get_app_context")).toContain("The note says on the move");
     expect((await boxOf(chatIn(page))).width).toBe(PHONE.width);
-    await expectAccessible(page);
+    await expectAccessible(page, { fitting });
     await page.touchscreen.tap(200, 20);
     await button(page, "Chat").waitFor();
     expect(await noteIn(page).inputValue()).toBe("on the move");
@@ -365,7 +350,7 @@ describe("an app that does not work in a frame", () => {
       (await Promise.all([page.context().waitForEvent("page"), link(page, "Open in a tab").click()]))[0];
     await heading(page, "Walled does not allow framing").waitFor();
     expect(await page.getByRole("alert").textContent()).toMatch(/X-Frame-Options/i);
-    await expectAccessible(page);
+    await expectAccessible(page, { fitting });
     await heading(await inTab(), "Ledger").waitFor();
     await button(page, "Show it anyway").click();
     await page.locator(".mini-cover").waitFor({ state: "detached" });
@@ -416,7 +401,7 @@ describe("the list", () => {
     await link(sidebarOf(page), "1 problem to look at").click();
     const reason = await page.getByRole("region", { name: "Refused in your configuration" }).locator("p").innerText();
     expect(reason).toMatch(/http/);
-    await expectAccessible(page);
+    await expectAccessible(page, { fitting });
 
     await page.goto("/apps/script");
     await heading(page, "This app’s entry was refused").waitFor();

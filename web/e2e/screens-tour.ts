@@ -16,21 +16,29 @@ const agent = (id: string, modelUrl: string) =>
   `[agents.${id}]\nkind = "openai-compatible"\nbase_url = "${modelUrl}/v1"\nmodel = "scripted"\n`;
 const config = (...sections: string[]) => ["auto_title = false", ...sections].join("\n");
 
+export const LEGS = ["chat", "surfaces"] as const;
+type Leg = (typeof LEGS)[number];
+
 /** Brings each screen of the real product into view, for the screenshots and the accessibility test. */
-export async function tour(visit: Visit): Promise<void> {
+export async function tour(visit: Visit, legs: readonly Leg[] = LEGS): Promise<void> {
   const stack = await Stack.start({ config: () => config() });
+  const local = agent("local", stack.model.url);
   try {
-    await signedOut(stack, visit);
+    // Every leg needs the threads that the first one makes.
+    const visitChat: Visit = legs.includes("chat") ? visit : () => Promise.resolve();
+    await signedOut(stack, visitChat);
     const page = await stack.openPage({ reducedMotion: "reduce" });
-    await withoutAgent(stack, page, visit);
-    await stack.server.restart({ config: config(agent("local", stack.model.url)) });
-    await chatting(stack, page, visit);
-    await aroundTheChat(page, visit);
-    await inABrowser(stack, page, visit);
-    await besideThePlan(stack, page, visit);
-    await withServers(stack, page, visit, config, agent("local", stack.model.url));
-    await asAnAdmin(stack, page, visit, config(agent("local", stack.model.url)));
-    await inTrouble(stack, page, visit);
+    await withoutAgent(stack, page, visitChat);
+    await stack.server.restart({ config: config(local) });
+    await chatting(stack, page, visitChat);
+    await aroundTheChat(page, visitChat);
+    if (legs.includes("surfaces")) {
+      await inABrowser(stack, page, visit);
+      await besideThePlan(stack, page, visit);
+      await withServers(stack, page, visit, config, local);
+      await asAnAdmin(stack, page, visit, config(local));
+    }
+    if (legs.includes("chat")) await inTrouble(stack, page, visit);
   } finally {
     await stack.stop();
   }

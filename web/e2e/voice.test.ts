@@ -5,7 +5,7 @@ import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import type { StepOutcome } from "../client/src/generated/protocol.ts";
 import { browserArguments, readThread } from "./extension/calls.ts";
-import { expectAccessible } from "./support/access.ts";
+import { expectAccessibleInBothThemes } from "./support/access.ts";
 import { AudioService, babble, makeSound, scriptMicrophone, watchLoudspeaker } from "./support/audio.ts";
 import { composer, type PageOptions, scriptedConfig, send, Stack, type Step, threadId } from "./support/index.ts";
 import { ScriptedDevice } from "./support/scriptedDevice.ts";
@@ -76,7 +76,7 @@ it("answers from the first sentence, goes on after a cough, stops for words, and
   await expect.poll(() => audio.sounding(page)).toEqual([first]);
   await expect.poll(() => audio.lines).toContain("Go by bus.");
   await state(page, "Speaking");
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
 
   await beginSaying(page);
   await expect.poll(() => audio.sounding(page)).toEqual([]);
@@ -116,7 +116,7 @@ it("listens through a browser task with the clock paused, ties the result to it,
   await clockIs(/^Paused/);
   await say(page, "What time is it?");
   await page.getByRole("list", { name: "Queued" }).getByText("What time is it?").waitFor();
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
   // The result comes while they are speaking again, and must outlast that.
   await beginSaying(page);
   device.send({ type: "reply", taskId: task.id, outcome: DONE });
@@ -169,7 +169,7 @@ it("dictates through Chromium's microphone once it is allowed, and keeps the wor
   await page.getByText(/^What you said was not transcribed.*ask an admin/).waitFor();
   await button(page, "Done").click();
   await state(page, "Muted");
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
   audio.down = false;
   audio.transcripts.push(" Buy oat milk.");
   await button(page, "Try again").click();
