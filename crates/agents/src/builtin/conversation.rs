@@ -185,7 +185,8 @@ impl<'a> Conversation<'a> {
         system.extend(self.personal.iter().flat_map(|personal| [prompt::PERSONAL, personal]));
         let mut start = self.window.start(&system, &self.tools, &self.history)?;
         if (std::mem::take(&mut self.was_full) || start > 0) && self.may_summarise {
-            self.summarise(&system).await;
+            // Boxed: it is rare, and inline it nests futures deeper than an optimised build allows.
+            Box::pin(self.summarise(&system)).await;
             start = self.window.start(&system, &self.tools, &self.history)?;
         }
         if start > 0 {
