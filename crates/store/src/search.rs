@@ -139,8 +139,9 @@ async fn ids_in_postgres(pool: &PgPool, owner: &str, terms: &Terms, count: usize
                SELECT id FROM found ORDER BY at DESC, id DESC LIMIT $2";
     let wanted = terms.iter().map(|(term, is_start)| format!("'{term}'{}", if is_start { ":*" } else { "" }));
     let wanted = wanted.collect::<Vec<_>>().join(" & ");
-    // The planner takes splitting a row's words for cheap.
-    let mut transaction = pool.begin_with("BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL jit = off").await?;
+    // The planner takes splitting a row's words for cheap, and, until it has statistics, sorting a person's messages too.
+    let begin = "BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off";
+    let mut transaction = pool.begin_with(begin).await?;
     let mut ids = Vec::new();
     for (sql, wanted) in [(latest, patterns), (all, wanted)] {
         if ids.len() < count {
