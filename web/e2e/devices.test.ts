@@ -68,13 +68,13 @@ it("pairs the real extension, then takes a task through a grant, approvals and a
   expect(await readFile(await download.path(), "latin1")).toMatch(/^PK[^]*manifest\.json/);
 
   await button(page, "Make a pairing code").click();
-  await button(page, "Copy the code").click();
+  await button(region(page, "Browsers"), "Copy the code").click();
   await button(page, "Copied").waitFor();
   const panel = await extension.panel();
   await panel.getByLabel("Pairing code").fill(await page.evaluate(() => navigator.clipboard.readText()));
   await button(panel, "Pair").click();
   await page.getByText(/^Paired with /).waitFor();
-  expect(await button(page, /^Cop/).count()).toBe(0);
+  expect(await button(region(page, "Browsers"), /^Cop/).count()).toBe(0);
   const [{ name }] = await devices(stack);
 
   await page.goBack();

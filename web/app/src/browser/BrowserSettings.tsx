@@ -1,9 +1,10 @@
 import type { Device } from "@sidelight/client";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { api } from "../api";
 import { formatMoment } from "../format";
 import { useSession } from "../session/session";
 import { Row, Section } from "../shell/Section";
+import { useLinkedSection } from "../shell/useLinkedSection";
 import { Button } from "../ui/Button";
 import ConfirmDialog from "../ui/ConfirmDialog";
 import { Loaded } from "../ui/Loaded";
@@ -20,9 +21,7 @@ export function BrowserSettings(): ReactNode {
   const mayPair = useSession().abilities.browser;
   const [revoking, setRevoking] = useState<Device>();
 
-  useEffect(() => {
-    if (location.hash === `#${SECTION_ID}`) document.getElementById(SECTION_ID)?.scrollIntoView();
-  }, []);
+  useLinkedSection(SECTION_ID);
 
   return (
     <Section
