@@ -25,6 +25,7 @@ mod model_streams;
 mod operations;
 mod rich_parts;
 mod socket;
+mod stored;
 mod support;
 mod switches;
 mod threads;
