@@ -1,7 +1,7 @@
 //! The command line.
 
 use std::{
-    io::{IsTerminal, stderr, stdout},
+    io::{IsTerminal, Write, stderr, stdout},
     net::{SocketAddr, ToSocketAddrs},
     path::{Path, PathBuf},
     process::ExitCode,
@@ -9,7 +9,8 @@ use std::{
 };
 
 use anyhow::Context;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use directories::ProjectDirs;
 use sidelight_agents::{AcpFactory, BRIDGE_COMMAND};
 use sidelight_protocol::Limits;
@@ -92,6 +93,8 @@ enum Command {
         #[command(flatten)]
         places: Places,
     },
+    /// Print the script that makes a shell complete these commands
+    Completions { shell: Shell },
     /// Started by a coding agent that takes MCP servers only on standard input and output
     #[command(name = BRIDGE_COMMAND, hide = true)]
     Bridge,
@@ -210,6 +213,7 @@ pub fn main(extensions: Extensions) -> ExitCode {
                 backup::restore(&backup, &places.into_options(USUAL_ADDRESS.parse()?)?).await
             }
             Command::Move { to, places } => backup::move_to(&to, &places.into_options(USUAL_ADDRESS.parse()?)?).await,
+            Command::Completions { shell } => print_completions(shell),
             Command::PdfText => files::print_pages(),
             Command::Bridge => bridge::run(&environment()).await,
         }
@@ -258,6 +262,14 @@ async fn serve(arguments: Serve, extensions: Extensions) -> anyhow::Result<ExitC
         }
     }
     server.stop().await;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: Shell) -> anyhow::Result<ExitCode> {
+    // The generator panics if it cannot write, as into `head`.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "sidelight", &mut script);
+    stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }
 

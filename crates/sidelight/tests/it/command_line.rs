@@ -123,3 +123,14 @@ async fn run_adds_what_is_piped_in_to_its_message() {
     assert_eq!(finish(app.command("run").arg("Review this").stdin(std::fs::File::open(diff).unwrap())).await.0, 0);
     assert!(app.model.requests()[0].body.to_string().contains("Review this\\n\\n+ a line"));
 }
+
+#[tokio::test]
+async fn bash_completes_commands_and_flags() {
+    let script = r#"source <("$0" completions bash); COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        _sidelight sidelight "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}""#;
+    for (typed, offered) in [("sidelight doc", "doctor\n"), ("sidelight backup --with", "--without-keys\n")] {
+        let mut bash = Command::new("bash");
+        bash.env_clear().args(["-c", script, env!("CARGO_BIN_EXE_sidelight")]).args(typed.split(' '));
+        assert_eq!(finish(&mut bash).await.1, offered);
+    }
+}
