@@ -13,7 +13,7 @@ impl State {
         self.log.append(Change::PartSet { message_id: message.id.clone(), index: message.parts.len(), part });
     }
 
-    /// Returns `None` if the open message has no such call.
+    /// Returns `None` if the open message has no such call. A change that changes nothing is no event.
     pub(crate) fn edit_call<T>(&mut self, call_id: &str, change: impl FnOnce(&mut ToolPart) -> T) -> Option<T> {
         let message = self.log.thread.open_message()?;
         let (index, mut call) = message.parts.iter().enumerate().rev().find_map(|(index, part)| match part {
@@ -21,7 +21,10 @@ impl State {
             _ => None,
         })?;
         let value = change(&mut call);
-        self.log.append(Change::PartSet { message_id: message.id.clone(), index, part: Part::Tool(call) });
+        let part = Part::Tool(call);
+        if part != message.parts[index] {
+            self.log.append(Change::PartSet { message_id: message.id.clone(), index, part });
+        }
         Some(value)
     }
 

@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use axum::{Router, body::Bytes, middleware::from_fn_with_state};
+use axum::{Router, body::Bytes, middleware::from_fn_with_state, routing::MethodRouter};
 use serde_json::json;
 use sidelight_protocol::{
     ActionAnswer, ClientFrame, DialogAnswer, ErrorBody, Event, FromDevice, PermissionAnswer, ServerFrame, ToDevice,
     ToolResult,
 };
 use utoipa::{
-    OpenApi,
+    OpenApi, Path,
     openapi::{
         ContentBuilder, Ref, ResponseBuilder,
         security::{Http, HttpAuthScheme, SecurityScheme},
     },
 };
 use utoipa_axum::{
+    PathItemExt,
     router::{OpenApiRouter, UtoipaMethodRouter},
     routes,
 };
@@ -25,10 +26,30 @@ use super::{
     *,
 };
 
-fn table() -> Vec<(Terms, UtoipaMethodRouter<Arc<App>>)> {
-    macro_rules! table {
-        ($($terms:expr => $($handler:path),+;)*) => { vec![$($(($terms, routes!($handler)),)+)*] };
-    }
+struct Route {
+    terms: Terms,
+    path: String,
+    handler: MethodRouter<Arc<App>>,
+    /// Not called to serve: the schemas of all routes take some 20 MiB.
+    describe: fn() -> UtoipaMethodRouter<Arc<App>>,
+}
+
+macro_rules! table {
+    ($($terms:expr => $($module:ident::$name:ident),+;)*) => {
+        pastey::paste! {
+            vec![$($(Route {
+                terms: $terms,
+                path: $module::[<__path_ $name>]::path(),
+                handler: $module::[<__path_ $name>]::methods()
+                    .iter()
+                    .fold(MethodRouter::new(), |handler, method| handler.on(method.to_method_filter(), $module::$name)),
+                describe: || routes!($module::$name),
+            },)+)*]
+        }
+    };
+}
+
+fn table() -> Vec<Route> {
     table! {
         // These carry their own proof, or need none.
         Public.anywhere() => monitor::health, monitor::readiness, monitor::metrics, mini_apps::public_keys,
@@ -36,7 +57,7 @@ fn table() -> Vec<(Terms, UtoipaMethodRouter<Arc<App>>)> {
             provider::begin, provider::finish, connections::return_from_sign_in, mcp::serve, device_socket::upgrade,
             frames::probe, frames::document, mini_apps::sample;
 
-        Read.anywhere() => describe, session::read, threads::list, threads::blob, frames::source, credits::balance,
+        Read.anywhere() => self::describe, session::read, threads::list, threads::blob, frames::source, credits::balance,
             tools::allowances, mini_apps::list, devices::download, search::find, files::read, files::read_upload, away::inbox;
         Read.at_home() => agents::list, agents::folders, threads::read, events::follow, socket::upgrade, credits::cost,
             controls::commands, controls::thread_commands, controls::read, tools::list, tools::list_in_thread,
@@ -73,14 +94,13 @@ fn table() -> Vec<(Terms, UtoipaMethodRouter<Arc<App>>)> {
 struct Description;
 
 /// The routes, as they are after [`guard::guarded`].
-#[expect(clippy::disallowed_methods, reason = "the web client's files are public")]
+#[expect(clippy::disallowed_methods, reason = "this is where the table is served, beside the web client's public files")]
 pub(crate) fn routes(app: &Arc<App>) -> Router {
-    let mut router = OpenApiRouter::new();
-    for (terms, (_, paths, handler)) in table() {
-        let guarded = handler.route_layer(from_fn_with_state((app.clone(), terms), guard::check));
-        router = router.routes((Vec::new(), paths, guarded));
+    let mut router = Router::new();
+    for Route { terms, path, handler, .. } in table() {
+        router = router.route(&path, handler.route_layer(from_fn_with_state((app.clone(), terms), guard::check)));
     }
-    let router = Router::from(router).method_not_allowed_fallback(|| async { error::ApiError::wrong_method() });
+    let router = router.method_not_allowed_fallback(|| async { error::ApiError::wrong_method() });
     router.fallback(assets::serve).with_state(app.clone())
 }
 
@@ -96,7 +116,8 @@ fn description() -> Bytes {
     let content = ContentBuilder::new().schema(Some(Ref::from_schema_name("ErrorBody"))).build();
     let error = ResponseBuilder::new().description("An error").content("application/json", content).build();
     let mut router = OpenApiRouter::with_openapi(Description::openapi());
-    for (terms, (schemas, mut paths, handler)) in table() {
+    for Route { terms, describe, .. } in table() {
+        let (schemas, mut paths, handler) = describe();
         for path in paths.paths.values_mut() {
             for operation in
                 [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete].into_iter().flatten()
