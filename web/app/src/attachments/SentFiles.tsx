@@ -1,11 +1,11 @@
 import type { Attachment } from "@sidelight/client";
-import { Download, FileText, ImageOff, ScanText } from "lucide-react";
+import { Download, ImageOff } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
 import { LazyOverlay } from "../ui/LazyOverlay";
 import { fileUrl } from "./addresses";
 import "./attachments.css";
+import { FileFace } from "./FileFace";
 import type { FilePartsProps } from "./FileParts";
-import { describeFile, isScan, SCAN_NOTE } from "./words";
 
 const Lightbox = lazy(() => import("./Lightbox"));
 const TextDialog = lazy(() => import("./TextDialog"));
@@ -69,21 +69,7 @@ function Thumbnail({ url, name, onOpen }: { url: string; name: string; onOpen: (
 }
 
 function Card({ threadId, file, onOpen }: { threadId?: string; file: Attachment; onOpen: () => void }): ReactNode {
-  const Icon = isScan(file) ? ScanText : FileText;
-  const face = (
-    <>
-      <span className="file-icon">
-        <Icon size={18} aria-hidden />
-      </span>
-      <span className="file-words">
-        <bdi className="truncate" title={file.name}>
-          {file.name}
-        </bdi>
-        <small>{describeFile(file)}</small>
-        {isScan(file) && <small className="file-warning">{SCAN_NOTE}</small>}
-      </span>
-    </>
-  );
+  const face = <FileFace threadId={threadId} file={file} />;
   return (
     <li className="file-card">
       {threadId !== undefined && file.textHash !== undefined ? (

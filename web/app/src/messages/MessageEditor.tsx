@@ -1,5 +1,5 @@
 import type { Message, Thread } from "@sidelight/client";
-import { FileText, Image, X } from "lucide-react";
+import { X } from "lucide-react";
 import {
   type ClipboardEvent,
   type KeyboardEvent,
@@ -13,6 +13,7 @@ import {
 import { attach } from "../attachments/attach";
 import { AttachButton } from "../attachments/AttachButton";
 import { DraftFiles } from "../attachments/DraftFiles";
+import { FileFace } from "../attachments/FileFace";
 import { pastedFiles } from "../attachments/transfers";
 import { excessOver } from "../composer/length";
 import { formatCount, formatCounted } from "../format";
@@ -97,24 +98,27 @@ export default function MessageEditor({ threadId, message }: { threadId: string;
             }
           />
         )}
-        {files.length > 0 && (
-          <div className="quotes">
-            <ul className="quote-chips editor-files" aria-label="Files">
-              {files.map(({ id, name, format }) => (
-                <li key={id} className="quote-chip">
-                  {format === "image" ? <Image size={14} aria-hidden /> : <FileText size={14} aria-hidden />}
-                  <bdi className="truncate">{name}</bdi>
-                  <IconButton
-                    label={`Remove ${name}`}
-                    icon={X}
-                    onClick={() => drop({ droppedFiles: [...edit.droppedFiles, id] })}
-                  />
-                </li>
-              ))}
-            </ul>
+        {files.length + added.length > 0 && (
+          <div className="draft-files editor-files">
+            {files.length > 0 && (
+              <ul aria-label="Files">
+                {files.map((file) => (
+                  <li key={file.id} className="file-card">
+                    <span className="file-face">
+                      <FileFace threadId={threadId} file={file} />
+                    </span>
+                    <IconButton
+                      label={`Remove ${file.name}`}
+                      icon={X}
+                      onClick={() => drop({ droppedFiles: [...edit.droppedFiles, file.id] })}
+                    />
+                  </li>
+                ))}
+              </ul>
+            )}
+            <DraftFiles threadId={place} files={added} />
           </div>
         )}
-        <DraftFiles threadId={place} files={added} />
         <textarea
           onPaste={onPaste}
           ref={box}
