@@ -196,7 +196,8 @@ it("starts a turn at once while a dialog stands between turns", async () => {
 
 it("shows a new token once, links to its thread, and revokes it", async () => {
   const page = await stack.openPage({ path: "/settings" });
-  await button(page, "New token").click();
+  await page.getByRole("navigation", { name: "Sections" }).getByRole("link", { name: "Outside MCP clients" }).click();
+  await page.locator("section:target").getByRole("button", { name: "New token" }).click();
   await page.getByLabel("Name").fill("Editor");
   await page.keyboard.press("Enter");
   const snippet = (name: string) => page.getByRole("region", { name, exact: true }).locator("pre").innerText();

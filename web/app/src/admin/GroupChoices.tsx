@@ -22,6 +22,7 @@ export function GroupChoices({ offered, chosen, onChange }: GroupChoicesProps): 
         return (
           <label key={group}>
             <input
+              className="unseen-input"
               type="checkbox"
               checked={isChosen}
               onChange={() => onChange(isChosen ? chosen.filter((name) => name !== group) : [...chosen, group])}

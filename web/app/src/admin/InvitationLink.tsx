@@ -1,11 +1,10 @@
 import type { Invitation } from "@sidelight/client";
 import type { ReactNode } from "react";
 import { formatMoment } from "../format";
-import { Button } from "../ui/Button";
+import { isLoopback } from "../loopback";
+import { DialogDone } from "../ui/DialogDone";
 import { Notice } from "../ui/Notice";
 import { Snippet } from "../ui/Snippet";
-
-const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 
 export function linkTitle({ person }: Invitation): string {
   return `Sign-in link for ${person.name}`;
@@ -23,17 +22,13 @@ export function InvitationLink({ invitation, onClose }: { invitation: Invitation
       <div className="invitation-link">
         <Snippet copyLabel="Copy link">{url}</Snippet>
       </div>
-      {LOOPBACK.test(new URL(url).hostname) && (
+      {isLoopback(url) && (
         <Notice tone="warning">
           This address works only on this computer. To invite from elsewhere, set <code>public_url</code> in the
           configuration file and make a new link.
         </Notice>
       )}
-      <div className="dialog-actions">
-        <Button variant="primary" onClick={onClose}>
-          Done
-        </Button>
-      </div>
+      <DialogDone onClose={onClose} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 // Helps a person to judge an address that a server asks them to open.
 
-const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
+import { isLoopback } from "../loopback";
 
 export function pageAt(address: string): URL | undefined {
   const url = URL.canParse(address) ? new URL(address) : undefined;
@@ -18,6 +18,6 @@ export function cautionsAbout(url: URL): string[] {
     (url.username || url.password) && "What comes before the @ is not the name of the site.",
     /(^|\.)xn--/.test(url.hostname) &&
       "The site’s name has letters from another alphabet, and may imitate a known one.",
-    url.protocol === "http:" && !LOOPBACK.test(url.hostname) && "The page is not encrypted. Enter no password there.",
+    url.protocol === "http:" && !isLoopback(url) && "The page is not encrypted. Enter no password there.",
   ].filter((caution): caution is string => Boolean(caution));
 }

@@ -1,14 +1,16 @@
 import { type ReactNode, useMemo } from "react";
 import { encode } from "uqr";
 import { formatCountdown } from "../format";
+import { isLoopback } from "../loopback";
 import { useIsAdmin } from "../session/session";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
+import { DialogDone } from "../ui/DialogDone";
 import { Notice } from "../ui/Notice";
 import { Snippet } from "../ui/Snippet";
 import { useAction } from "../ui/useAction";
 import { useNow } from "../ui/useNow";
-import { isLoopback, type PhoneLink } from "./phoneLink";
+import type { PhoneLink } from "./phoneLink";
 import "./settings.css";
 
 interface PhoneDialogProps {
@@ -46,11 +48,7 @@ export function PhoneDialog({ link: { url, expiresAt }, onRenew, onClose }: Phon
         )}
         {problem && <Notice tone="danger">{problem}</Notice>}
       </div>
-      <div className="dialog-actions">
-        <Button variant="primary" onClick={onClose}>
-          Done
-        </Button>
-      </div>
+      <DialogDone onClose={onClose} />
     </Dialog>
   );
 }

@@ -11,7 +11,3 @@ export interface PhoneLink {
 export async function makePhoneLink(): Promise<PhoneLink> {
   return currentSession().person.origin === "provider" ? { url: document.baseURI } : api.makeOwnLink();
 }
-
-export function isLoopback(url: string): boolean {
-  return /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost)$/.test(new URL(url).hostname);
-}

@@ -4,7 +4,6 @@ import { api } from "../api";
 import { formatMoment } from "../format";
 import { useSession } from "../session/session";
 import { Row, Section } from "../shell/Section";
-import { useLinkedSection } from "../shell/useLinkedSection";
 import { Button } from "../ui/Button";
 import ConfirmDialog from "../ui/ConfirmDialog";
 import { Loaded } from "../ui/Loaded";
@@ -20,8 +19,6 @@ export function BrowserSettings(): ReactNode {
   const load = useSourceList(devices);
   const mayPair = useSession().abilities.browser;
   const [revoking, setRevoking] = useState<Device>();
-
-  useLinkedSection(SECTION_ID);
 
   return (
     <Section

@@ -8,6 +8,7 @@ import { Row, Section } from "../shell/Section";
 import { Button } from "../ui/Button";
 import ConfirmDialog from "../ui/ConfirmDialog";
 import { Dialog } from "../ui/Dialog";
+import { DialogDone } from "../ui/DialogDone";
 import { Link } from "../ui/Link";
 import { Snippet } from "../ui/Snippet";
 import { toastOnFailure } from "../ui/toast";
@@ -58,11 +59,7 @@ function OtherDevice(): ReactNode {
             It works once, until {formatMoment(link.expiresAt)}. Whoever opens it is signed in as you.
           </p>
           <Snippet copyLabel="Copy link">{link.url}</Snippet>
-          <div className="dialog-actions">
-            <Button variant="primary" onClick={close}>
-              Done
-            </Button>
-          </div>
+          <DialogDone onClose={close} />
         </Dialog>
       )}
     </Row>

@@ -18,16 +18,20 @@ import { AgentSettings } from "./AgentSettings";
 import { AllowanceSettings } from "./AllowanceSettings";
 import { ApiTokenSettings } from "./ApiTokenSettings";
 import { InstructionSettings } from "./InstructionSettings";
+import { McpTokenSettings } from "./McpTokenSettings";
+import { SectionIndex } from "./SectionIndex";
 import { SendingSettings } from "./SendingSettings";
 import { ThreadSettings } from "./ThreadSettings";
-import { TokenSettings } from "./TokenSettings";
+import { useLinkedSection } from "./useLinkedSection";
 
 export default function SettingsPage(): ReactNode {
   const { settings, person, abilities, credits } = useSession();
   const isOwner = person.origin === "owner";
   const theme = useThemeChoice();
+  useLinkedSection();
   return (
     <DocumentPage title="Settings">
+      <SectionIndex />
       {!isOwner && <AccountSettings />}
       {credits && (
         <Section title="Credits">
@@ -56,7 +60,7 @@ export default function SettingsPage(): ReactNode {
       {abilities.browser && <SiteSettings />}
       <AllowanceSettings />
       <SendingSettings />
-      <TokenSettings />
+      <McpTokenSettings />
       <ApiTokenSettings />
       {isOwner && <AccountSettings />}
     </DocumentPage>

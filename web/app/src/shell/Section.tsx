@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 
 interface SectionProps {
+  /** For links to it. Made from the title unless given. */
   id?: string;
   title: string;
   lead?: string;
@@ -10,7 +11,7 @@ interface SectionProps {
 
 export function Section({ id, title, lead, action, children }: SectionProps): ReactNode {
   return (
-    <section id={id} className="document-section" aria-label={title}>
+    <section id={id ?? title.toLowerCase().replaceAll(" ", "-")} className="document-section" aria-label={title}>
       <header>
         <h2>{title}</h2>
         {action}

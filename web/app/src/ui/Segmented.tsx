@@ -21,7 +21,13 @@ export function Segmented<Value extends string>({ label, choices, value, onChang
     <div className="segmented" role="radiogroup" aria-label={label}>
       {choices.map((choice) => (
         <label key={choice.value}>
-          <input type="radio" name={name} checked={choice.value === value} onChange={() => onChange(choice.value)} />
+          <input
+            className="unseen-input"
+            type="radio"
+            name={name}
+            checked={choice.value === value}
+            onChange={() => onChange(choice.value)}
+          />
           {choice.icon && <choice.icon size={14} aria-hidden />}
           {choice.label}
         </label>

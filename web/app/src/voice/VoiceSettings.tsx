@@ -13,7 +13,7 @@ export function VoiceSettings(): ReactNode {
   const { voice, person, configFile = "sidelight.toml" } = useSession();
   if (voice || person.role !== "admin") return null;
   return (
-    <Section id="voice" title="Voice">
+    <Section title="Voice">
       <Row
         title="Voice is not set up"
         detail={`To talk with agents and to dictate, name a service with OpenAI’s audio routes, hosted or local, in ${configFile}. Then restart Sidelight.`}
