@@ -47,7 +47,7 @@ export const MAX_TITLE_CHARS = 200;
 export const MAX_DIGEST_CHARS = 8000;
 export const MAX_ERROR_CHARS = 500;
 export const MAX_ERRORS = 20;
-export const MIN_HEIGHT = 60;
+const MIN_HEIGHT = 60;
 export const MAX_HEIGHT = 2000;
 const DEFAULT_HEIGHT = 360;
 

@@ -15,7 +15,7 @@ export interface Excerpt {
   ending: Ending;
 }
 
-export function indentOf(line: Line): string {
+function indentOf(line: Line): string {
   return "  ".repeat(Math.min(line.indent, 6));
 }
 

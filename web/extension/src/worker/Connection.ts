@@ -14,7 +14,7 @@ const LONGEST_RETRY_MS = 8_000;
 /** After these, only the alarm tries. */
 const TIMED_RETRIES = 40;
 
-export const UNREACHABLE = "The server cannot be reached.";
+const UNREACHABLE = "The server cannot be reached.";
 
 export interface Pairing {
   chatUrl: string;
