@@ -25,7 +25,9 @@ export async function callForText(client: Client, name: string, args: Record<str
   return text;
 }
 
-export async function connectOutsideClient(server: Server): Promise<{ client: Client; threadId: string }> {
+export async function connectOutsideClient(
+  server: Pick<Server, "api" | "url">,
+): Promise<{ client: Client; threadId: string }> {
   const { token, threadId } = await server.api<{ token: string; threadId: string }>("POST", "/api/mcp-tokens", {
     name: "SDK",
   });

@@ -21,6 +21,12 @@ export class Postgres {
   private child?: ChildProcess;
   private readonly quitWithUs = (): void => void this.child?.kill("SIGQUIT");
 
+  constructor(private readonly fsync: "on" | "off" = "off") {}
+
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
   async create(): Promise<void> {
     // PostgreSQL refuses to run as root.
     if (process.getuid?.() === 0) {
@@ -35,7 +41,7 @@ export class Postgres {
   }
 
   async start(): Promise<void> {
-    const args = ["-D", "data", "-k", this.folder, "-c", "listen_addresses=", "-c", "fsync=off"];
+    const args = ["-D", "data", "-k", this.folder, "-c", "listen_addresses=", "-c", `fsync=${this.fsync}`];
     const child = (this.child = spawn(join(this.programs, "postgres"), args, this.options));
     let log = "";
     child.stderr?.setEncoding("utf8").on("data", (text: string) => (log += text));

@@ -56,7 +56,7 @@ export function mcpTable(id: string, command: string, args: string[], env: Recor
 }
 
 /** Resolves once every MCP server has listed its tools. */
-export async function serversReady(stack: Stack): Promise<void> {
+export async function serversReady(stack: { server: Pick<Stack["server"], "api"> }): Promise<void> {
   for (;;) {
     const { connections } = await stack.server.api<Json>("GET", "/api/connections");
     const failed = connections.find(({ error }: Json) => error !== undefined);

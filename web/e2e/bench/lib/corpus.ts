@@ -41,7 +41,7 @@ export class Corpus {
     return blocks.join("\n\n");
   }
 
-  private paragraph(): string {
+  paragraph(): string {
     return this.some(1, 4, () => `${this.phrase(18).replace(/^./, (first) => first.toUpperCase())}.`).join(" ");
   }
 
@@ -50,7 +50,7 @@ export class Corpus {
     return ["```ts", `function ${this.word()}() {`, ...this.some(3, 14, line), "}", "```"].join("\n");
   }
 
-  private phrase(mostWords: number): string {
+  phrase(mostWords: number): string {
     return this.some(3, mostWords, () => this.word()).join(" ");
   }
 

@@ -1,25 +1,17 @@
-// Times the page in Chromium, on the release binary: large charts, and a thread with 200 apps.
+// Times the page in Chromium: large charts, and a thread with 200 apps.
 
 import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
-import { untilDrawn } from "./charts/ink.ts";
-import { large } from "./charts/samples.ts";
-import { appAt, AppServer, serversReady, showApp } from "./support/apps.ts";
-import { callTool, composer, scriptedConfig, Stack } from "./support/index.ts";
+import { untilDrawn } from "../charts/ink.ts";
+import { large } from "../charts/samples.ts";
+import { appAt, AppServer, serversReady, showApp } from "../support/apps.ts";
+import { callTool, composer, scriptedConfig, Stack } from "../support/index.ts";
+import { program } from "./lib/command.ts";
+import { medianMs } from "./lib/figures.ts";
 
 const RUNS = 5;
 const CARDS = 200;
 const CALLS_PER_TURN = 50;
-
-async function medianMs(task: (run: number) => Promise<unknown>): Promise<number> {
-  const times: number[] = [];
-  for (let run = 0; run < RUNS; run++) {
-    const start = performance.now();
-    await task(run);
-    times.push(performance.now() - start);
-  }
-  return Math.round(times.sort((a, b) => a - b)[RUNS >> 1] ?? NaN);
-}
 
 async function firstPageKilobytes(stack: Stack): Promise<number> {
   const page = await stack.openPage({ signIn: false, path: "/healthz" });
@@ -33,8 +25,8 @@ async function firstPageKilobytes(stack: Stack): Promise<number> {
 async function timeChart(stack: Stack, type: "line" | "scatter"): Promise<Record<string, number>> {
   const page = await stack.openPage();
   const { frame } = await showApp(stack, page, "render_chart", large(type));
-  const load = await medianMs(() => page.reload({ waitUntil: "commit" }).then(() => untilDrawn(frame)));
-  const hover = await medianMs(async (run) => {
+  const load = await medianMs(RUNS, () => page.reload({ waitUntil: "commit" }).then(() => untilDrawn(frame)));
+  const hover = await medianMs(RUNS, async (run) => {
     await frame.locator(".plot").hover({ position: { x: 200 + 60 * run, y: 280 }, force: true });
     await frame.locator(".plot").evaluate(() => new Promise(requestAnimationFrame));
   });
@@ -60,8 +52,8 @@ async function timeCards(stack: Stack): Promise<Record<string, number>> {
   const last = appAt(page, CARDS - 1);
   const reload = (): Promise<unknown> => page.reload({ waitUntil: "commit" });
   return {
-    "200 apps: reload to the last card, ms": await medianMs(() => reload().then(() => last.card.waitFor())),
-    "200 apps: reload to its result, ms": await medianMs(() =>
+    "200 apps: reload to the last card, ms": await medianMs(RUNS, () => reload().then(() => last.card.waitFor())),
+    "200 apps: reload to its result, ms": await medianMs(RUNS, () =>
       reload().then(() => last.frame.getByText("last").waitFor()),
     ),
     "200 apps: frames loaded": await page.locator(".view-card iframe").count(),
@@ -71,7 +63,7 @@ async function timeCards(stack: Stack): Promise<Record<string, number>> {
 const apps = await AppServer.start({ probe: {} });
 const stack = await Stack.start({
   config: (model) => `${scriptedConfig(model)}${apps.table("lab")}[policy]\nallow = ["lab.*"]\n`,
-  program: "../release/sidelight",
+  program,
 });
 try {
   await serversReady(stack);

@@ -1,18 +1,19 @@
-// Times importing, searching and opening threads, on both databases. The arguments are the number of messages, of which
-// a tenth are in one thread, and the binary's profile.
+// Times importing, searching and opening threads, on both databases. The argument is the number of messages, of which
+// a tenth are in one thread.
 //
 // - A search is timed by the caller, from the request to the parsed first page.
 // - Opening is timed in the page, from the start of a navigation with a warm cache to the end of the first frame that has
 //   the thread's last words in the window.
 
-import { randomBytes } from "node:crypto";
 import type { Page } from "playwright-core";
-import { Corpus, wordOfRank } from "./everyday/corpus.ts";
-import { Postgres } from "./instances/postgres.ts";
-import { scriptedConfig, type Server, Stack } from "./support/index.ts";
+import { Postgres } from "../instances/postgres.ts";
+import { scriptedConfig, type Server, Stack } from "../support/index.ts";
+import { counts, program } from "./lib/command.ts";
+import { Corpus, wordOfRank } from "./lib/corpus.ts";
+import { median, rounded } from "./lib/figures.ts";
+import { NO_RATE_LIMITS, postgresEnv } from "./lib/installation.ts";
 
-const MESSAGES = Number(process.argv[2] ?? 100_000);
-const PROFILE = process.argv[3] ?? "release";
+const [MESSAGES] = counts(100_000);
 const SHORT = 100;
 const LONG = MESSAGES / 10;
 const RUNS = 15;
@@ -36,14 +37,6 @@ const WATCH_FOR_CLOSING = `window.painted = new Promise((done) => {
   });
 })`;
 
-function median(values: number[]): number {
-  return Float64Array.from(values).sort()[values.length >> 1] ?? NaN;
-}
-
-function rounded(value: number): number {
-  return Number(value.toFixed(value < 10 ? 2 : 0));
-}
-
 async function importThread(server: Server, body: string): Promise<{ id: string; seconds: number }> {
   const headers = { authorization: `Bearer ${server.token}`, "content-type": "application/json" };
   const start = performance.now();
@@ -56,15 +49,15 @@ async function importThread(server: Server, body: string): Promise<{ id: string;
 async function timeSearches(server: Server): Promise<Record<string, Record<string, number>>> {
   const table: Record<string, Record<string, number>> = {};
   for (const [kind, query] of Object.entries(QUERIES)) {
-    const [times, counts]: [number[], number[]] = [[], []];
+    const [times, hits]: [number[], number[]] = [[], []];
     for (let run = 0; run < RUNS; run++) {
       const start = performance.now();
       const path = `/api/search?limit=30&q=${encodeURIComponent(query(run))}`;
-      counts.push((await server.api<{ hits: unknown[] }>("GET", path)).hits.length);
+      hits.push((await server.api<{ hits: unknown[] }>("GET", path)).hits.length);
       times.push(performance.now() - start);
     }
     const [middle, slowest] = [rounded(median(times)), rounded(Math.max(...times))];
-    table[`search, ${kind}`] = { "median, ms": middle, "slowest, ms": slowest, "median hits": median(counts) };
+    table[`search, ${kind}`] = { "median, ms": middle, "slowest, ms": slowest, "median hits": median(hits) };
   }
   return table;
 }
@@ -92,9 +85,9 @@ async function compareOpening(stack: Stack, shortId: string, longId: string): Pr
 
 async function measure(database: string, env: Record<string, string>): Promise<void> {
   const stack = await Stack.start({
-    config: (url) => `${scriptedConfig(url)}[limits]\nrequests_per_minute = 1000000\nmessages_per_minute = 1000000\n`,
+    config: (url) => scriptedConfig(url) + NO_RATE_LIMITS,
     env: () => env,
-    program: `../${PROFILE}/sidelight`,
+    program,
   });
   try {
     const corpus = new Corpus();
@@ -120,8 +113,7 @@ await measure("SQLite", {});
 const postgres = new Postgres();
 try {
   await postgres.create();
-  const env = { SIDELIGHT_DATABASE_URL: postgres.url, SIDELIGHT_SECRET_KEY: randomBytes(32).toString("hex") };
-  await measure("PostgreSQL (fsync off)", env);
+  await measure("PostgreSQL (fsync off)", postgresEnv(postgres));
 } finally {
   await postgres.stop();
 }

@@ -1,11 +1,11 @@
 // Streams long answers full of code and tables into Chromium, and reports the longest tasks of the page's main thread.
-// It runs the release binary, or the debug one with `--debug`. `--trace FILE` keeps the last trace, for DevTools.
+// `--trace FILE` keeps the last trace, for DevTools.
 
 import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseArgs } from "node:util";
-import { longAnswer, withMathsAndDiagrams } from "./streams/answers.ts";
-import { composer, send, Stack, type Step } from "./support/index.ts";
+import { composer, send, Stack, type Step } from "../support/index.ts";
+import { longAnswer, withMathsAndDiagrams } from "./lib/answers.ts";
+import { flags, program, typedPath } from "./lib/command.ts";
 
 const LIMIT_MS = 50;
 const CHUNK = /.{1,12}/gs;
@@ -27,8 +27,6 @@ interface TraceEvent {
   /** Microseconds on a CPU, which other programs on the machine do not add to. */
   tdur?: number;
 }
-
-const { values: flags } = parseArgs({ options: { debug: { type: "boolean" }, trace: { type: "string" } } });
 
 function mainThreadCpuMs(trace: Buffer): number[] {
   const { traceEvents } = JSON.parse(trace.toString()) as { traceEvents: TraceEvent[] };
@@ -78,7 +76,7 @@ async function measure(stack: Stack, { name, answer, chunksPerTick }: (typeof RU
   const coloured = await page.locator(".markdown-code:has(.hljs-keyword, .hljs-attr)").count();
   if (coloured === 0) throw new Error("No code was coloured.");
   await stack.closePages();
-  if (flags.trace) writeFileSync(flags.trace, trace);
+  if (flags.trace) writeFileSync(typedPath(flags.trace), trace);
   if (long.length > 0) process.exitCode = 1;
   const cpu = mainThreadCpuMs(trace);
   return {
@@ -91,7 +89,7 @@ async function measure(stack: Stack, { name, answer, chunksPerTick }: (typeof RU
   };
 }
 
-const stack = await Stack.start({ program: flags.debug ? undefined : "../release/sidelight" });
+const stack = await Stack.start({ program });
 try {
   const rows: object[] = [];
   for (const run of RUNS) rows.push(await measure(stack, run));

@@ -5,9 +5,11 @@
 // - As it comes, its click waits 500 ms for the page to settle and then writes a snapshot. "Bare" turns both off.
 // - Our target comes from `find`. The page itself reports each click that it got, and on what.
 
-import { until } from "./extension/calls.ts";
-import { type Driver, startPlaywrightMcp, startSidelight } from "./extension/drivers.ts";
-import { PAGES, type SavedPage, servePages } from "./extension/savedPages.ts";
+import { until } from "../extension/calls.ts";
+import { type Driver, startPlaywrightMcp, startSidelight } from "../extension/drivers.ts";
+import { PAGES, type SavedPage, servePages } from "../extension/savedPages.ts";
+import { program, refuse, typedPath, words } from "./lib/command.ts";
+import { medianMs } from "./lib/figures.ts";
 
 const RUNS = 5;
 const LARGEST_SHARE = 1 / 5;
@@ -20,26 +22,19 @@ interface Figures {
   depth?: number;
 }
 
-const [binary, manuals] = process.argv.slice(2);
-if (!binary || !manuals) throw new Error("Run scripts/bench-browser.");
-const site = await servePages(manuals);
+const site = await servePages(typedPath(words[0] ?? refuse("Run scripts/bench-browser, which fetches the manuals.")));
 
-async function medianMs(call: () => Promise<unknown>): Promise<number> {
-  const times: number[] = [];
-  while (times.length <= RUNS) {
-    const began = performance.now();
-    await call();
-    times.push(performance.now() - began);
-  }
-  return Math.round(Float64Array.from(times.slice(1)).sort()[Math.floor(RUNS / 2)] ?? NaN);
+async function warmMedianMs(call: () => Promise<unknown>): Promise<number> {
+  await call();
+  return medianMs(RUNS, call);
 }
 
 async function measure(driver: Driver, { path, target }: SavedPage): Promise<Figures> {
   await driver.open(site.url + path);
   let characters = 0;
-  const outlineMs = await medianMs(async () => (characters = (await driver.outline()).length));
+  const outlineMs = await warmMedianMs(async () => (characters = (await driver.outline()).length));
   const ref = await driver.find(target);
-  const clickMs = await medianMs(() => driver.click(ref));
+  const clickMs = await warmMedianMs(() => driver.click(ref));
   await driver.open(`${site.url}/blank.html`);
   const clicks = await until("the page's report", () => site.reports.shift());
   const landed = clicks.length === RUNS + 1 && clicks.every(({ text, isTrusted }) => text === target && isTrusted);
@@ -57,7 +52,7 @@ async function measureAll(driver: Driver): Promise<Figures[]> {
 }
 
 try {
-  const sidelight = await measureAll(await startSidelight(binary, site.url));
+  const sidelight = await measureAll(await startSidelight(program, site.url));
   const playwright = await measureAll(await startPlaywrightMcp());
   const barePlaywright = await measureAll(await startPlaywrightMcp(["--timeout-settle=0", "--snapshot-mode=none"]));
 

@@ -1,4 +1,4 @@
-// Calls a mini app's tool in Chromium, on the release binary. The argument is the number of calls of each kind.
+// Calls a mini app's tool in Chromium. The argument is the number of calls of each kind.
 //
 // "Recorded" is a call's stored end less its stored start, which are whole milliseconds: from the gateway to the app and
 // back. It includes the commit that marks the call as running, the socket, `postMessage` to a frame in another process,
@@ -13,10 +13,12 @@ import { once } from "node:events";
 import { Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
 import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
-import { connectedGuest, serveGuests } from "./guests/index.ts";
-import { scriptedConfig, Stack } from "./support/index.ts";
+import { connectedGuest, serveGuests } from "../guests/index.ts";
+import { scriptedConfig, Stack } from "../support/index.ts";
+import { counts, program } from "./lib/command.ts";
+import { type Figures, spread } from "./lib/figures.ts";
 
-const CALLS = Number(process.argv[2] ?? 200);
+const [CALLS] = counts(200);
 const WARM_UP_CALLS = 20;
 const CALLS_PER_TURN = 50;
 const GAP_MS = 100;
@@ -27,18 +29,14 @@ interface ThreadEvent {
   part?: { kind: string; result?: unknown; startedAt: number; endedAt: number };
 }
 
-function percentile(values: number[], share: number): number {
-  return Number(Float64Array.from(values).sort()[Math.ceil(share * values.length) - 1]?.toFixed(1));
-}
-
-function summary(times: number[]): Record<string, number> {
+function summary(times: number[]): Figures {
   const measured = times.slice(WARM_UP_CALLS);
-  return { calls: measured.length, "median, ms": percentile(measured, 0.5), "p99, ms": percentile(measured, 0.99) };
+  return { calls: measured.length, ...spread(measured) };
 }
 
 const guests = await serveGuests();
 const app = `[apps.stock]\nname = "Stock"\nurl = "${guests.url}/v3.html"\ntrusted = true\n`;
-const stack = await Stack.start({ config: (url) => scriptedConfig(url) + app, program: "../release/sidelight" });
+const stack = await Stack.start({ config: (url) => scriptedConfig(url) + app, program });
 const agent = new Agent({ keepAlive: true, noDelay: true });
 try {
   const { server } = stack;
