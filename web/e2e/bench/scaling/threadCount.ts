@@ -29,7 +29,7 @@ export const threadCount: Dimension = {
     Installation.with({ store }, async (installation) => {
       const server = installation.server();
       const person = await Person.invite(server, "Member");
-      await importThreads(person, size);
+      const importMs = await elapsedMs(() => importThreads(person, size));
       person.hangUp();
       await installation.restart();
 
@@ -45,6 +45,6 @@ export const threadCount: Dimension = {
         await server.kill();
         return elapsedMs(() => server.restart().then(firstPage));
       });
-      return { ...times, "start-up, ms": median(startUps), ...memory };
+      return { ...times, "start-up, ms": median(startUps), "import all, s": importMs / 1000, ...memory };
     }),
 };
