@@ -27,6 +27,9 @@ const [seed, kills, rounds] = [wholeNumber("seed"), wholeNumber("kills"), wholeN
 const plan = { seed, kills, rounds, minutes: wholeNumber("minutes") };
 console.log(`Seed ${seed}: ${kills} kills on ${values.postgres ? "PostgreSQL" : "SQLite"}\n`);
 const began = Date.now();
-const outcome = await soak(await World.create(values), plan);
+const world = await World.create(values);
+for (const signal of ["SIGINT", "SIGTERM"])
+  process.on(signal, () => world.witness.abandon("stuck", `the run was ended by ${signal}`));
+const outcome = await soak(world, plan);
 console.log(`${report(seed, outcome)}\nIt took ${Math.round((Date.now() - began) / 1000)} seconds.`);
 process.exitCode = outcome.witness.violations.length > 0 ? 1 : 0;

@@ -1,20 +1,23 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { mkdir, open, rm } from "node:fs/promises";
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
+import { mkdir, open, rm, statfs } from "node:fs/promises";
 import { text } from "node:stream/consumers";
+import { promisify } from "node:util";
 
-const MEBIBYTES = 192;
+/** Only what is used takes memory. */
+const SIZE = "4g";
+const BALLAST_BYTES = 32 << 20;
 const IS_ROOT = process.getuid?.() === 0;
 /** `cat` keeps the namespace until its input closes, so the mount ends with us however we end. */
-const HOLD = `mount -t tmpfs -o size=${MEBIBYTES}m tmpfs "$0" && echo mounted && exec cat`;
+const HOLD = `mount -t tmpfs -o size=${SIZE} tmpfs "$0" && echo mounted && exec cat`;
 
-/** A small tmpfs in a private mount namespace. */
-export class SmallDisk {
+/** A tmpfs in a private mount namespace. */
+export class Disk {
   private constructor(
     private readonly holder: ChildProcessWithoutNullStreams,
     private readonly folder: string,
   ) {}
 
-  static async mount(folder: string): Promise<SmallDisk> {
+  static async mount(folder: string): Promise<Disk> {
     await mkdir(folder);
     const args = [...(IS_ROOT ? [] : ["--map-root-user"]), "--mount", "sh", "-c", HOLD, folder];
     const holder = spawn("unshare", args, { env: { PATH: process.env.PATH } });
@@ -24,7 +27,7 @@ export class SmallDisk {
       holder.once("error", fail).stdout.once("data", mounted);
       text(holder.stderr).then(fail, fail);
     });
-    return new SmallDisk(holder, folder);
+    return new Disk(holder, folder);
   }
 
   /** Put before a command, it lets that see the disk. The command keeps the process id. */
@@ -38,8 +41,10 @@ export class SmallDisk {
     return `/proc/${this.holder.pid}/root${this.folder}`;
   }
 
-  /** Takes whatever space is left. */
+  /** Shrinks the disk to little more than it holds, and takes the rest. */
   async fill(): Promise<void> {
+    const { blocks, bfree, bsize } = await statfs(this.path);
+    await this.resize(String((blocks - bfree) * bsize + BALLAST_BYTES));
     const [ballast, block] = [await open(`${this.path}/ballast`, "a"), Buffer.alloc(4 << 20)];
     try {
       for (;;) await ballast.write(block);
@@ -50,11 +55,19 @@ export class SmallDisk {
     }
   }
 
-  free(): Promise<void> {
-    return rm(`${this.path}/ballast`);
+  async free(): Promise<void> {
+    await rm(`${this.path}/ballast`);
+    await this.resize(SIZE);
   }
 
   unmount(): void {
     this.holder.stdin.end();
+  }
+
+  private async resize(size: string): Promise<void> {
+    // Options that `mount` would read back, such as the owner's id, mean nothing inside a user namespace.
+    const remount = ["mount", "--options-mode=ignore", "-o", `remount,size=${size}`, this.folder];
+    const [program = "", ...args] = [...this.entrance, ...remount];
+    await promisify(execFile)(program, args, { env: { PATH: process.env.PATH } });
   }
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Postgres } from "../instances/postgres.ts";
-import { SmallDisk } from "./disk.ts";
+import { Disk } from "./disk.ts";
 import type { LinkKind } from "./links.ts";
 import { kill } from "./processes.ts";
 import type { Random } from "./random.ts";
 import { Visit } from "./visit.ts";
-import type { Moment } from "./witness.ts";
+import { ignoreEnded, type Moment } from "./witness.ts";
 import type { World } from "./world.ts";
 
 export interface Fault {
@@ -24,13 +24,16 @@ type Inflict = Fault["inflict"];
 
 const ANY_MOMENT: Moment[] = ["call", "agent's call", "tab's call", "browser step", "ask", "answer", "message"];
 const DISK_IS_FULL = /disk is full|No space left/;
+const WRITER_WAITS = /waiting for the store.*disk is full/;
 /** More than the kernel buffers for a connection, which is 4 MiB by default. */
 const FLOOD = { words: 800, wordChars: 7_500 };
 
 function restart(signal: "SIGKILL" | "SIGTERM"): Inflict {
-  return async ({ subject }) => {
+  return async ({ subject, witness }, random) => {
     await subject.end(signal);
     await subject.start();
+    // On PostgreSQL it first waits out its predecessor's lease. Most faults should find it at work, and some not yet.
+    if (!random.oneIn(4)) await witness.next("message", 1500);
   };
 }
 
@@ -91,17 +94,22 @@ const stallInFlood: Inflict = (world, random) =>
     for (const link of stalled) link?.resume();
   });
 
-/** SQLite writes into space that it already has for a while. */
-async function fillUntilFelt({ witness }: World, disk: SmallDisk): Promise<void> {
+/** SQLite first uses up the free pages in its files, of which a flood leaves many. Uploads take those. */
+async function fillUntilFelt(world: World, disk: Disk): Promise<void> {
+  const { rest, witness } = world;
   const from = witness.log.length;
+  const isFelt = (): boolean => witness.log.slice(from).some((line) => WRITER_WAITS.test(line));
+  const upload = async (): Promise<void> => {
+    await sleep(500);
+    while (!isFelt()) await rest.json("POST", "/api/uploads?name=a.txt", [world.newName("file").padEnd(1 << 20, ".")]);
+  };
   await disk.fill();
-  await witness.until(
-    () => "the server to say that the disk is full",
-    () => witness.log.slice(from).some((line) => DISK_IS_FULL.test(line)),
-  );
+  // The last upload ends only once there is space again.
+  upload().catch(ignoreEnded);
+  await witness.until(() => "the server to say that it waits for space", isFelt);
 }
 
-function fillDisk(disk: SmallDisk): Inflict {
+function fillDisk(disk: Disk): Inflict {
   return async (world, random) => {
     await fillUntilFelt(world, disk);
     world.witness.count("hit: a write, with ENOSPC");
@@ -112,7 +120,7 @@ function fillDisk(disk: SmallDisk): Inflict {
 }
 
 /** The server may serve, wait for space, or exit and say why. */
-function restartOnFullDisk(disk: SmallDisk): Inflict {
+function restartOnFullDisk(disk: Disk): Inflict {
   return async (world, random) => {
     const { subject, witness } = world;
     await fillUntilFelt(world, disk);
@@ -159,7 +167,7 @@ function fault(name: string, share: number, proof: string, inflict: Inflict, mor
 export function faultsFor({ store }: World): Fault[] {
   const endsServer = true;
   const ofStore =
-    store instanceof SmallDisk
+    store instanceof Disk
       ? [
           fault("fill the disk", 0.04, "hit: a write, with ENOSPC", fillDisk(store)),
           fault("restart on a full disk", 0.03, "hit: a start, on a full disk", restartOnFullDisk(store), {

@@ -3,7 +3,7 @@ import type { Ask, AskOutcome, AskSettled } from "../../client/src/generated/pro
 import type { Job } from "./job.ts";
 import type { Random } from "./random.ts";
 import type { Shown } from "./reader.ts";
-import { Ended } from "./witness.ts";
+import { ignoreEnded } from "./witness.ts";
 import type { World } from "./world.ts";
 
 /** Answers the asks of one thread, as each job says. */
@@ -20,10 +20,7 @@ export class Person {
   notice(ask: Ask, job: Job): void {
     if (this.replies.has(ask.id)) return;
     this.world.witness.reach("ask");
-    const reply = this.reply(ask, job).catch((error: unknown) => {
-      if (!(error instanceof Ended)) throw error;
-    });
-    this.replies.set(ask.id, reply);
+    this.replies.set(ask.id, this.reply(ask, job).catch(ignoreEnded));
   }
 
   /** An answer that the server took is the one that counted. */

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Fault, faultsFor } from "./faults.ts";
-import { checkLevelling, usageAtRest } from "./leaks.ts";
+import { checkLevelling, usageAtRest, usageWhenNew } from "./leaks.ts";
 import type { Usage } from "./processes.ts";
 import { Random } from "./random.ts";
 import { type Place, Visit } from "./visit.ts";
-import { Ended, type Witness } from "./witness.ts";
+import { Ended, ignoreEnded, type Witness } from "./witness.ts";
 import { type Workload, WORKLOADS } from "./workloads.ts";
 import type { World } from "./world.ts";
 
@@ -38,9 +38,7 @@ export async function soak(world: World, plan: Plan): Promise<Outcome> {
   const overdue = (): void => void witness.abandon("stuck", `the run took more than ${plan.minutes} minutes`);
   const deadline = setTimeout(overdue, plan.minutes * 60_000);
   try {
-    await run.play();
-  } catch (error) {
-    if (!(error instanceof Ended)) throw error;
+    await run.play().catch(ignoreEnded);
   } finally {
     clearTimeout(deadline);
     await world.stop();
@@ -64,7 +62,7 @@ class Run {
   async play(): Promise<void> {
     const { world, plan, faults } = this;
     await world.start();
-    const fresh = await usageAtRest(world);
+    const fresh = await usageWhenNew(world);
 
     const times = ({ share }: Fault): number => Math.max(1, Math.round(share * plan.kills));
     const all = faults.flatMap((fault) => Array<Fault>(times(fault)).fill(fault));

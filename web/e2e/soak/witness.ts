@@ -13,6 +13,10 @@ export type Moment = "call" | "agent's call" | "tab's call" | "browser step" | "
 /** Thrown at whatever still waits when the run is over. */
 export class Ended extends Error {}
 
+export function ignoreEnded(error: unknown): void {
+  if (!(error instanceof Ended)) throw error;
+}
+
 /** Keeps what happened in a run, and what should not have. */
 export class Witness {
   readonly violations: string[] = [];

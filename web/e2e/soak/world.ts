@@ -6,7 +6,7 @@ import { binaryPath } from "../support/process.ts";
 import { scriptedConfig } from "../support/server.ts";
 import { Archive } from "./archive.ts";
 import { Device } from "./device.ts";
-import { SmallDisk } from "./disk.ts";
+import { Disk } from "./disk.ts";
 import { Effects } from "./effects.ts";
 import { Links } from "./links.ts";
 import { McpTools } from "./mcpTools.ts";
@@ -32,10 +32,11 @@ ask = ["guarded.wait"]
 
 [limits]
 listed_tools = 100
+attachments_per_message = 1_000
 ask_seconds = 2
 browser_step_seconds = 3
 browser_wake_seconds = 3
-lease_seconds = 3
+lease_seconds = 2
 drain_seconds = 1
 message_chars = 20_000_000
 requests_per_minute = 1_000_000
@@ -57,12 +58,12 @@ export class World {
 
   private constructor(
     private readonly folder: string,
-    readonly store: SmallDisk | Postgres,
+    readonly store: Disk | Postgres,
     binary: string,
   ) {
     const files = ["--config", join(folder, "sidelight.toml"), "--data-dir", join(folder, "disk/data")];
     const serve = [binary, "serve", ...files, "--listen", "127.0.0.1:0", "--no-open"];
-    const command = store instanceof SmallDisk ? [...store.entrance, ...serve] : serve;
+    const command = store instanceof Disk ? [...store.entrance, ...serve] : serve;
     const database = store instanceof Postgres && { SIDELIGHT_DATABASE_URL: store.url };
     const env = { HOME: join(folder, "home"), PATH: "/usr/bin:/bin", ...database };
     this.subject = new Subject(this.witness, { command, folder, env });
@@ -73,7 +74,7 @@ export class World {
   static async create({ postgres, release }: WorldOptions): Promise<World> {
     const binary = binaryPath(release ? "../release/sidelight" : "sidelight");
     const folder = realpathSync(mkdtempSync(join(tmpdir(), "sidelight-soak-")));
-    return new World(folder, postgres ? new Postgres() : await SmallDisk.mount(join(folder, "disk")), binary);
+    return new World(folder, postgres ? new Postgres() : await Disk.mount(join(folder, "disk")), binary);
   }
 
   async start(): Promise<void> {
