@@ -44,10 +44,10 @@ export function openChannel(host: string, handlers: Handlers): Channel {
 
   const serve = async (method: string, { id, params = {} }: Message): Promise<void> => {
     const reply = (message: Message): unknown => id !== undefined && post({ id, ...message });
-    const handler = Object.hasOwn(handlers, method) && handlers[method];
     const call = new AbortController();
     running.set(id, call);
     try {
+      const handler = Object.hasOwn(handlers, method) && handlers[method];
       if (method === "notifications/cancelled") running.get((params as { requestId: number }).requestId)?.abort();
       else if (handler) reply({ result: await handler(params as never, call.signal) });
       else reply({ error: { code: -32601, message: "Unknown method" } });
@@ -67,16 +67,16 @@ export function openChannel(host: string, handlers: Handlers): Channel {
 
   return {
     notify: (method, params) => post({ method, params }),
-    request: <T>(method: string, params: object) =>
-      new Promise<T>((resolve, reject) => {
-        const id = ++lastId;
-        waiting.set(id, ({ result, error }) => {
-          waiting.delete(id);
-          if (error) reject(new Error(error.message));
-          else resolve(result as T);
-        });
+    async request<T>(method: string, params: object) {
+      const id = ++lastId;
+      const { result, error } = await new Promise<Message>((resolve) => {
+        waiting.set(id, resolve);
         post({ id, method, params });
-      }),
+      });
+      waiting.delete(id);
+      if (error) throw new Error(error.message);
+      return result as T;
+    },
   };
 }
 

@@ -11,7 +11,10 @@ export function toResult(text: string): Result {
   try {
     const { content, isError } = JSON.parse(text) as { content: { type: string; text: string }[]; isError?: boolean };
     if (content[0] && content.every(({ type }) => /^(text|image|audio|resource(_link)?)$/.test(type))) {
-      return { content: content.map((block) => block.text ?? `[${block.type}]`).join("\n"), isError };
+      return {
+        content: content.map((block) => block.text ?? `[${block.type}]`).join("\n"),
+        isError: isError === true,
+      };
     }
   } catch {
     // Plain text, or other JSON.

@@ -1,15 +1,17 @@
 const ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
 const STRING_END = /["\\]/g;
-const NUMBER_PART = /[\d.-]/;
+const NUMBER_START = /[\d-]/;
+const NUMBER_PART = /[\d.e+-]/i;
 
 /**
- * Reads a JSON object as it is written, and hands on the text of its top-level strings and plain numbers, piece by piece.
+ * Reads a JSON object as it is written, and hands on the text of its top-level strings and numbers, piece by piece.
  * Each character is looked at once. It does not validate: the server judges the whole.
  */
 export class ArgumentDecoder {
   readonly #onText: (key: string, piece: string) => void;
   #depth = 0;
   #inString = false;
+  #inNumber = false;
   /** True from a top-level key's colon to the next comma. */
   #inValue = false;
   #key = "";
@@ -29,13 +31,14 @@ export class ArgumentDecoder {
   }
 
   #structure(char: string): void {
+    this.#inNumber = (this.#inNumber ? NUMBER_PART : NUMBER_START).test(char);
     if (char === '"') this.#inString = true;
     else if (char === "{" || char === "[") this.#depth++;
     else if (char === "}" || char === "]") this.#depth--;
     else if (this.#depth !== 1) return;
     else if (char === ":") this.#inValue = true;
     else if (char === ",") [this.#inValue, this.#key] = [false, ""];
-    else if (this.#inValue && NUMBER_PART.test(char)) this.#emit(char);
+    else if (this.#inValue && this.#inNumber) this.#emit(char);
   }
 
   #continueString(chunk: string, from: number): number {

@@ -62,7 +62,12 @@ function setUp() {
     const frame = wire().state === "open" && wire().unread.shift();
     if (!frame) return false;
     read.push(frame);
-    if (frame.type === "auth") wire().say({ type: "ready", vapidKey: "k", device: { name: "A", state: "connected" } });
+    if (frame.type === "auth")
+      wire().say({
+        type: "ready",
+        vapidKey: "k",
+        device: { id: "d", name: "A", state: "connected", pairedAt: 1, lastSeenAt: 2 },
+      });
     if (frame.type === "ping") wire().say({ type: "pong" });
     return true;
   }

@@ -5,7 +5,7 @@ import { readFrame, socketUrl } from "./frames";
 const offLimits = [{ host: "bank.example", port: 443, subdomains: true }];
 const FRAMES = [
   { type: "paired", credential: "c" },
-  { type: "ready", vapidKey: "k", device: { name: "n", state: "connected" } },
+  { type: "ready", vapidKey: "k", device: { id: "d", name: "n", state: "connected", pairedAt: 1, lastSeenAt: 2 } },
   { type: "task", task: { id: "t", threadId: "h", summary: "s", binding: "b", timeLeftMs: 1, offLimits } },
   { type: "grantWanted", id: "g", origin: "https://shop.example", summary: "s" },
   { type: "cancel", id: "t" },

@@ -1,7 +1,9 @@
-import type { HostRule, ToDevice } from "@sidelight/client";
+import type { DeviceState, HostRule, ToDevice } from "@sidelight/client";
 import { readSite } from "../sites";
 
 export const SOCKET_VERSION = 1;
+
+const STATES: DeviceState[] = ["connected", "asleep", "offline", "paused"];
 
 export function socketUrl(chatUrl: string): string {
   return `${chatUrl.replace(/^http/, "ws")}api/devices/socket`;
@@ -26,7 +28,7 @@ function isWellFormed(frame: Record<string, unknown>): boolean {
     case "paired":
       return hasTexts(frame, "credential");
     case "ready":
-      return hasTexts(frame, "vapidKey") && hasTexts(frame.device, "name", "state");
+      return hasTexts(frame, "vapidKey") && isDevice(frame.device);
     case "task":
       return isTask(frame.task);
     case "grantWanted":
@@ -44,12 +46,21 @@ function hasTexts(value: unknown, ...names: string[]): boolean {
   return isObject(value) && names.every((name) => typeof value[name] === "string");
 }
 
+function isDevice(device: unknown): boolean {
+  return (
+    isObject(device) &&
+    hasTexts(device, "id", "name") &&
+    STATES.some((state) => state === device.state) &&
+    [device.pairedAt, device.lastSeenAt].every(Number.isFinite)
+  );
+}
+
 function isTask(task: unknown): boolean {
   return (
     isObject(task) &&
     hasTexts(task, "id", "threadId", "summary") &&
     (task.binding === undefined || typeof task.binding === "string") &&
-    typeof task.timeLeftMs === "number" &&
+    Number.isFinite(task.timeLeftMs) &&
     Array.isArray(task.offLimits) &&
     task.offLimits.every(isHostRule)
   );
@@ -60,6 +71,6 @@ function isHostRule(rule: unknown): rule is HostRule {
     isObject(rule) &&
     typeof rule.host === "string" &&
     typeof rule.subdomains === "boolean" &&
-    (rule.port === undefined || typeof rule.port === "number")
+    (rule.port === undefined || Number.isFinite(rule.port))
   );
 }

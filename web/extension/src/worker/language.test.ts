@@ -1,29 +1,7 @@
 import { expect, it } from "vitest";
 import { seeded } from "../../../frames/src/charts/seeded.testing";
 import { readStep } from "./language";
-
-const STEPS = [
-  { type: "extract", selector: "h1", label: "title" },
-  { type: "read_dom", ref: "e1", page: 2 },
-  { type: "summarize_visible_text", filter: "no_nav", page: 1 },
-  { type: "outline" },
-  { type: "find", text: "Total" },
-  { type: "screenshot" },
-  { type: "list_tabs" },
-  { type: "list_page_tools" },
-  { type: "open_tab", url: "https://shop.example" },
-  { type: "navigate", url: "http://shop.example/a" },
-  { type: "focus_tab", tabId: 4 },
-  { type: "scroll", direction: "down", pixels: 100 },
-  { type: "wait", ms: 10 },
-  { type: "click", ref: "e1" },
-  { type: "fill_field", ref: "e1", value: "" },
-  { type: "select", selector: "select", value: "a" },
-  { type: "press_key", key: "Enter" },
-  { type: "close_tab" },
-  { type: "call_page_tool", name: "add", arguments: {} },
-  { type: "answer_dialog", accept: false },
-];
+import { STEPS } from "./samples.testing";
 
 it("takes each step of the language", () => {
   expect(STEPS.map(readStep)).toEqual(STEPS.map((step) => ({ step })));

@@ -57,7 +57,9 @@ export function readStep(written: unknown): { step: BrowserStep } | { fault: str
   const wrong =
     Object.keys(checks).find((name) => !checks[name]?.(written[name])) ??
     Object.keys(written).find((name) => name !== "type" && !Object.hasOwn(checks, name));
-  const fault = wrong === undefined ? faultInChoice(type, written) : `has a missing or wrong "${wrong.slice(0, 40)}"`;
+  // As JSON, which escapes half of a surrogate pair. The server would close the socket for one.
+  const fault =
+    wrong === undefined ? faultInChoice(type, written) : `has a missing or wrong ${JSON.stringify(wrong.slice(0, 40))}`;
   return fault ? { fault: `The step ${type} ${fault}.` } : { step: written as BrowserStep };
 }
 

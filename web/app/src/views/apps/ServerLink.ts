@@ -1,5 +1,6 @@
-import type { Connection, JsonValue, Limits, Progress, ServerFrame } from "@sidelight/client";
-import { INTERNAL_ERROR, INVALID_PARAMS, type Params, RpcError } from "@sidelight/frames/rpc";
+import type { Connection, JsonValue, Progress, ServerFrame } from "@sidelight/client";
+import { INTERNAL_ERROR, INVALID_PARAMS, isRecord, type Params, RpcError } from "@sidelight/frames/rpc";
+import { bytesOf, copyAsJson, type SocketLimits } from "../../miniapps/bridge/json";
 
 /** Room for the frame around a request's params. */
 const ENVELOPE_BYTES = 1024;
@@ -25,7 +26,7 @@ export class ServerLink {
   constructor(
     private readonly connection: Pick<Connection, "send" | "onFrame" | "state">,
     private readonly app: { threadId: string; viewId: string },
-    private readonly limits: Pick<Limits, "bodyBytes" | "jsonDepth">,
+    private readonly limits: SocketLimits,
   ) {}
 
   /** It waits for a socket that is down, and is never sent twice. */
@@ -86,25 +87,17 @@ export class ServerLink {
 }
 
 /** A message between windows can hold what the server would refuse unread, or close the socket for. */
-export function asJson(value: Params, limits: Pick<Limits, "bodyBytes" | "jsonDepth">): Record<string, JsonValue> {
-  const copy = (item: unknown, depth: number): unknown => {
-    if (typeof item === "string") return item.replace(/\p{Surrogate}/gu, "\uFFFD");
-    if (typeof item !== "object" || item === null) return item;
-    if (depth > limits.jsonDepth)
-      throw invalid(`JSON can nest at most ${limits.jsonDepth} levels (limits.json_depth).`);
-    if (Array.isArray(item)) return item.map((each) => copy(each, depth + 1));
-    return Object.fromEntries(Object.entries(item).map(([key, each]) => [copy(key, depth), copy(each, depth + 1)]));
-  };
-  let text: string;
-  try {
-    text = JSON.stringify(value);
-  } catch {
-    throw invalid("The message is not JSON.");
+export function asJson(value: Params, limits: SocketLimits): Record<string, JsonValue> {
+  const room = limits.bodyBytes - ENVELOPE_BYTES;
+  const { json, problem } = copyAsJson(value, room, limits);
+  if (problem === "nested too deeply") {
+    throw invalid(`JSON can nest at most ${limits.jsonDepth} levels (limits.json_depth).`);
   }
-  if (new Blob([text]).size > limits.bodyBytes - ENVELOPE_BYTES) {
+  if (problem === "too large" || bytesOf(json) > room) {
     throw invalid(`A message can have at most ${limits.bodyBytes} bytes (limits.body_bytes).`);
   }
-  return copy(JSON.parse(text), 1) as Record<string, JsonValue>;
+  if (!isRecord(json)) throw invalid("The message is not JSON.");
+  return json;
 }
 
 function invalid(message: string): RpcError {
