@@ -3,6 +3,7 @@
 mod answer;
 mod endpoint;
 mod failure;
+mod lean;
 mod listing;
 mod messages;
 mod model;

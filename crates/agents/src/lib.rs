@@ -17,10 +17,3 @@ pub use discover::{Found, discover};
 pub use registry::{AgentFactory, Registry, RegistryError, SettingError};
 pub use setup::{list_models, try_agent};
 pub use vendor::usual_address;
-
-/// A fixed seed, so that a failure repeats.
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases: 128, rng_seed: RngSeed::Fixed(7410), failure_persistence: None, ..Config::default() }
-}

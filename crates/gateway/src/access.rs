@@ -86,7 +86,7 @@ impl Gateway {
     }
 
     async fn all(&self, scope: &Scope) -> Vec<Tool> {
-        catalogue(own_tools::definitions(), &self.sources(scope).await, scope).await
+        catalogue(own_tools::TOOLS.clone(), &self.sources(scope).await, scope).await
     }
 }
 

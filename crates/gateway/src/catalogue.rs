@@ -71,10 +71,6 @@ impl Tool {
         self.source_id() == BUILT_IN_SOURCE
     }
 
-    pub fn schema(&self) -> JsonObject {
-        self.definition.input_schema.as_object().cloned().unwrap_or_default()
-    }
-
     /// Changes with anything that a person saw when they approved the tool.
     pub fn definition_hash(&self) -> String {
         let ToolDefinition { title, description, input_schema, read_only, origin, .. } = &self.definition;
@@ -89,7 +85,7 @@ impl Tool {
             tool: self.real_name.clone(),
             title: self.definition.title.clone(),
             description: self.definition.description.clone(),
-            input_schema: self.schema(),
+            input_schema: self.definition.input_schema.as_object().cloned().unwrap_or_default(),
             source: self.source_id().to_owned(),
             source_name: self.source_name().to_owned(),
             has_app: self.definition.app_uri.is_some(),

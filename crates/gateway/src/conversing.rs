@@ -1,5 +1,7 @@
 //! The tools with which any agent asks a proper question or answers in parts: `ask_user` and `show_parts`.
 
+use std::sync::LazyLock;
+
 use async_trait::async_trait;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -19,6 +21,50 @@ const PARTS: &str = "Shows rich parts in the chat. Each part has a kind and its 
 
 pub struct Conversing;
 
+static TOOLS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(|| {
+    let ask = json!({
+        "type": "object",
+        "properties": {
+            "kind": {
+                "type": "string",
+                "enum": ["confirm", "select", "input", "editor"],
+                "description": "Yes or no; one of options; a line of text; a longer text.",
+            },
+            "title": {"type": "string", "description": "The question."},
+            "message": {"type": "string", "description": "Plain text."},
+            "options": {"type": "array", "items": {"type": "string"}},
+            "placeholder": {"type": "string"},
+            "prefill": {"type": "string"},
+            "timeoutSeconds": {"type": "number"},
+        },
+        "required": ["kind", "title"],
+    });
+    let part = json!({
+        "type": "object",
+        "properties": {"kind": {"type": "string"}},
+        "required": ["kind"],
+        "additionalProperties": true,
+    });
+    let show = json!({
+        "type": "object",
+        "properties": {
+            "parts": {"type": "array", "items": part},
+            "id": {"type": "string", "description": "Use the same id again to update the parts where they stand."},
+            "text": {"type": "string", "description": "A plain summary, for where parts cannot be drawn."},
+        },
+        "required": ["parts"],
+    });
+    vec![
+        ToolDefinition::new(
+            ASK_USER,
+            "Ask a question",
+            "Asks the user a question in a dialog, and waits for the answer.",
+            ask,
+        ),
+        ToolDefinition::new(SHOW_PARTS, "Show rich parts", PARTS, show),
+    ]
+});
+
 #[async_trait]
 impl ToolSource for Conversing {
     fn id(&self) -> &str {
@@ -26,47 +72,7 @@ impl ToolSource for Conversing {
     }
 
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {
-        let ask = json!({
-            "type": "object",
-            "properties": {
-                "kind": {
-                    "type": "string",
-                    "enum": ["confirm", "select", "input", "editor"],
-                    "description": "Yes or no; one of options; a line of text; a longer text.",
-                },
-                "title": {"type": "string", "description": "The question."},
-                "message": {"type": "string", "description": "Plain text."},
-                "options": {"type": "array", "items": {"type": "string"}},
-                "placeholder": {"type": "string"},
-                "prefill": {"type": "string"},
-                "timeoutSeconds": {"type": "number"},
-            },
-            "required": ["kind", "title"],
-        });
-        let part = json!({
-            "type": "object",
-            "properties": {"kind": {"type": "string"}},
-            "required": ["kind"],
-            "additionalProperties": true,
-        });
-        let show = json!({
-            "type": "object",
-            "properties": {
-                "parts": {"type": "array", "items": part},
-                "id": {"type": "string", "description": "Use the same id again to update the parts where they stand."},
-                "text": {"type": "string", "description": "A plain summary, for where parts cannot be drawn."},
-            },
-            "required": ["parts"],
-        });
-        vec![
-            ToolDefinition::new(
-                ASK_USER,
-                "Ask a question",
-                "Asks the user a question in a dialog, and waits for the answer.",
-                ask,
-            ),
-            ToolDefinition::new(SHOW_PARTS, "Show rich parts", PARTS, show),
-        ]
+        TOOLS.clone()
     }
 
     fn check(&self, tool: &str, arguments: &JsonObject) -> Result<(), String> {

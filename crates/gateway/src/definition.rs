@@ -18,7 +18,7 @@ pub struct ToolDefinition {
     /// A few words for people.
     pub title: String,
     pub description: String,
-    pub input_schema: Value,
+    pub input_schema: Arc<Value>,
     pub read_only: bool,
     /// False keeps it out of the model's tool list. It is still reached through `find_tools` and `call_tool`.
     pub listed: bool,
@@ -45,13 +45,13 @@ impl ToolDefinition {
         name: impl Into<String>,
         title: impl Into<String>,
         description: impl Into<String>,
-        input_schema: Value,
+        input_schema: impl Into<Arc<Value>>,
     ) -> Self {
         Self {
             name: name.into(),
             title: title.into(),
             description: description.into(),
-            input_schema,
+            input_schema: input_schema.into(),
             read_only: false,
             listed: true,
             by_handle: Vec::new(),
@@ -137,7 +137,7 @@ impl ToolDefinition {
             app_uri,
             editable: Vec::deserialize(&meta["sidelight/editable"]).unwrap_or_default(),
             original: Some(Arc::new(original.clone())),
-            ..Self::new(name, clip(title, 200), text(&tool["description"]).unwrap_or_default(), schema.into())
+            ..Self::new(name, clip(title, 200), text(&tool["description"]).unwrap_or_default(), Value::from(schema))
         })
     }
 
@@ -168,7 +168,7 @@ impl ToolDefinition {
             ];
             fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
         });
-        tool.insert("inputSchema".into(), self.input_schema.clone());
+        tool.insert("inputSchema".into(), Value::clone(&self.input_schema));
         tool
     }
 }

@@ -161,7 +161,7 @@ impl Gateway {
         let mut tools = self.specs(&borrower.guest.scope()).await;
         let schema = json!({"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]});
         let description = "Waits for a call that was answered as pending, and returns its result.";
-        tools.push(ToolSpec::new(WAIT_FOR_CALL, description, schema.as_object().cloned().unwrap_or_default()));
+        tools.push(ToolSpec::new(WAIT_FOR_CALL, description, schema.into()));
         borrower.loans.known.lock().extend(tools.iter().map(|tool| tool.name.clone()));
         tools
     }

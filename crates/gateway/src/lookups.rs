@@ -72,11 +72,12 @@ impl Gateway {
 pub async fn every_page(source: &dyn ToolSource, scope: &Scope, what: Lookup, key: &str) -> Vec<Value> {
     let (mut items, mut params) = (Vec::new(), JsonObject::new());
     for _ in 0..MOST_PAGES {
-        let Ok(mut page) = source.look_up(scope, what, params).await else { break };
+        let Ok(mut page) = source.look_up(scope, what, params.clone()).await else { break };
         if let Some(Value::Array(more)) = page.remove(key) {
             items.extend(more);
         }
-        let Some(cursor @ Value::String(_)) = page.remove("nextCursor") else { break };
+        let is_new = |cursor: &Value| cursor != "" && params.get("cursor") != Some(cursor);
+        let Some(cursor @ Value::String(_)) = page.remove("nextCursor").filter(is_new) else { break };
         params = JsonObject::from_iter([("cursor".into(), cursor)]);
     }
     items
@@ -97,4 +98,42 @@ fn prompt_info(source: &dyn ToolSource, prompt: &Value) -> Option<PromptInfo> {
         description: description(prompt),
         arguments: prompt["arguments"].as_array().into_iter().flatten().filter_map(argument).collect(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use sidelight_threads::Call;
+
+    use super::*;
+    use crate::{NoResult, ToolDefinition};
+
+    /// Each page has one item, and this cursor.
+    struct Pages(&'static str);
+
+    #[async_trait::async_trait]
+    impl ToolSource for Pages {
+        fn id(&self) -> &str {
+            "pages"
+        }
+
+        async fn tools(&self, _: &Scope) -> Vec<ToolDefinition> {
+            Vec::new()
+        }
+
+        async fn call(&self, _: &str, _: &Call) -> Result<ToolResult, NoResult> {
+            Err(NoResult::NotRun("it has no tools".into()))
+        }
+
+        async fn look_up(&self, _: &Scope, _: Lookup, _: JsonObject) -> Result<JsonObject, LookupError> {
+            Ok(JsonObject::from_iter([("prompts".into(), json!([1])), ("nextCursor".into(), json!(self.0))]))
+        }
+    }
+
+    #[tokio::test]
+    async fn a_list_ends_at_an_empty_or_repeated_cursor() {
+        for (cursor, pages) in [("", 1), ("same", 2)] {
+            let items = every_page(&Pages(cursor), &Scope::outside_thread("a"), Lookup::ListPrompts, "prompts").await;
+            assert_eq!(items.len(), pages);
+        }
+    }
 }

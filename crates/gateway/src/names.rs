@@ -39,7 +39,7 @@ fn plain_name(source: &str, tool: &str) -> String {
 mod tests {
     use std::collections::HashSet;
 
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -51,7 +51,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(sidelight_testkit::seeded())]
 
         #[test]
         fn names_are_legal_distinct_and_independent_of_order(

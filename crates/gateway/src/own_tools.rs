@@ -1,5 +1,7 @@
 //! The tools that keep a model's tool list and its context small: `find_tools`, `call_tool` and `read_result`.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 use sidelight_protocol::{JsonObject, ToolResult};
 use sidelight_threads::{Call, ThreadError, clip};
@@ -10,7 +12,7 @@ pub(crate) const CALL_TOOL: &str = "call_tool";
 pub(crate) const READ_RESULT: &str = "read_result";
 pub(crate) const FIND_TOOLS: &str = "find_tools";
 
-pub(crate) fn definitions() -> Vec<ToolDefinition> {
+pub(crate) static TOOLS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(|| {
     let find = json!({
         "type": "object",
         "properties": {"query": {"type": "string", "description": "Words to look for. Leave it out to list all tools."}},
@@ -54,7 +56,7 @@ pub(crate) fn definitions() -> Vec<ToolDefinition> {
         .read_only()
         .unlisted(),
     ]
-}
+});
 
 /// The call inside a well-formed `call_tool`.
 pub(crate) fn unwrap_call(wrapper: &JsonObject) -> Option<(String, JsonObject)> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use sidelight_protocol::{CallState, JsonObject, SourceChange, ToolResult, ViewRef};
-use sidelight_threads::{Call, Scope};
+use sidelight_threads::{Call, Channels, Scope};
 use tokio::sync::broadcast;
 
 use crate::ToolDefinition;
@@ -178,29 +178,21 @@ impl LookupError {
 }
 
 /// Tells people's tabs that one of their sources has changed.
-#[derive(Clone)]
-pub struct SourceChanges(broadcast::Sender<Arc<SourceChanged>>);
+#[derive(Clone, Default)]
+pub struct SourceChanges(Arc<Channels<Arc<SourceChanged>>>);
 
 #[derive(Debug)]
 pub struct SourceChanged {
-    pub owner: String,
     pub source: String,
     pub change: SourceChange,
 }
 
-impl Default for SourceChanges {
-    fn default() -> Self {
-        Self(broadcast::Sender::new(256))
-    }
-}
-
 impl SourceChanges {
     pub fn announce(&self, owner: &str, source: &str, change: SourceChange) {
-        // An error means only that nobody listens.
-        let _ = self.0.send(Arc::new(SourceChanged { owner: owner.to_owned(), source: source.to_owned(), change }));
+        self.0.send(owner, Arc::new(SourceChanged { source: source.to_owned(), change }));
     }
 
-    pub fn subscribe(&self) -> broadcast::Receiver<Arc<SourceChanged>> {
-        self.0.subscribe()
+    pub fn subscribe(&self, owner: &str) -> broadcast::Receiver<Arc<SourceChanged>> {
+        self.0.subscribe(owner)
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn specs(tools: &[Tool]) -> Vec<ToolSpec> {
     let spec = |tool: &Tool| {
         let written = &tool.definition.description;
         let description = if tool.surface_id().is_some() { &fence(tool.source_id(), written) } else { written };
-        let mut spec = ToolSpec::new(&tool.name, description, tool.schema());
+        let mut spec = ToolSpec::new(&tool.name, description, tool.definition.input_schema.clone());
         (spec.built_in, spec.source_advice) = (tool.is_built_in(), advice.get(tool.source_id()).cloned());
         spec
     };

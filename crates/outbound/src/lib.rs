@@ -74,11 +74,15 @@ fn literal(url: &Url) -> Option<IpAddr> {
     }
 }
 
+/// Whether the URL names this machine. Names under `localhost` are never looked up.
+pub fn is_loopback(url: &Url) -> bool {
+    url.domain().is_some_and(|name| name == "localhost" || name.ends_with(".localhost"))
+        || literal(url).is_some_and(|ip| ip.to_canonical().is_loopback())
+}
+
 /// A proxy's loopback is not ours.
 fn is_proxied(proxies: &Matcher, url: &Url) -> bool {
-    let is_loopback = url.domain().is_some_and(|name| name == "localhost" || name.ends_with(".localhost"))
-        || literal(url).is_some_and(|ip| ip.to_canonical().is_loopback());
-    !is_loopback && url.as_str().parse().is_ok_and(|uri| proxies.intercept(&uri).is_some())
+    !is_loopback(url) && url.as_str().parse().is_ok_and(|uri| proxies.intercept(&uri).is_some())
 }
 
 /// A proxy's address says nothing of the server's.

@@ -1,3 +1,5 @@
+use crate::{JsonSize, json::READABLE_LEVELS};
+
 const MIB: usize = 1024 * 1024;
 
 wire! {
@@ -9,6 +11,7 @@ wire! {
         pub queued_messages: usize,
         pub body_bytes: usize,
         pub json_depth: usize,
+        pub json_values: usize,
         pub attachment_bytes: usize,
         pub image_bytes: usize,
         pub attachments_per_message: usize,
@@ -50,6 +53,7 @@ impl Default for Limits {
             queued_messages: 20,
             body_bytes: 8 * MIB,
             json_depth: 64,
+            json_values: 1_000_000,
             attachment_bytes: 25 * MIB,
             image_bytes: 15 * MIB / 4,
             attachments_per_message: 32,
@@ -85,11 +89,24 @@ impl Default for Limits {
     }
 }
 
-/// How many arrays and objects lie inside one another.
-pub fn json_depth(value: &serde_json::Value) -> usize {
-    match value {
-        serde_json::Value::Array(items) => 1 + items.iter().map(json_depth).max().unwrap_or(0),
-        serde_json::Value::Object(fields) => 1 + fields.values().map(json_depth).max().unwrap_or(0),
-        _ => 0,
+impl Limits {
+    /// For JSON that is about to be read. The error is a sentence that names the limit.
+    pub fn check_json(&self, size: JsonSize) -> Result<(), String> {
+        self.check_size(size, self.json_depth)
+    }
+
+    /// For a message around what `json_depth` bounds. That is checked once the message has been read.
+    pub fn check_readable(&self, size: JsonSize) -> Result<(), String> {
+        self.check_size(size, READABLE_LEVELS)
+    }
+
+    fn check_size(&self, size: JsonSize, most_levels: usize) -> Result<(), String> {
+        if size.levels > most_levels {
+            return Err(format!("JSON can nest at most {} levels (limits.json_depth).", self.json_depth));
+        }
+        if size.values > self.json_values {
+            return Err(format!("JSON can have at most {} values (limits.json_values).", self.json_values));
+        }
+        Ok(())
     }
 }

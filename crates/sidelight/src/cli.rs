@@ -18,13 +18,16 @@ use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
 use crate::{
-    Environment, Extensions, Server, ServerOptions, app_commands, backup, bridge, config::Config, data_dir::DataDir,
+    Environment, Extensions, Server, ServerOptions, app_commands, backup, bridge,
+    config::Config,
+    data_dir::DataDir,
     doctor, extension, files, http, mcp_list, run,
+    signals::{Signal, stop_signal},
 };
 
 const CONFIG_FILE: &str = "sidelight.toml";
-/// The verifier would repeat what the request's own error says.
-const USUAL_LOG: &str = "error,sidelight=info,rustls_platform_verifier=off";
+/// Those two would repeat what a request's own error says.
+const USUAL_LOG: &str = "error,sidelight=info,rmcp=off,rustls_platform_verifier=off";
 const USUAL_ADDRESS: &str = "127.0.0.1:7410";
 
 /// A self-hosted agent chat with interactive views. With no command, it serves.
@@ -199,20 +202,18 @@ pub fn main(extensions: Extensions) -> ExitCode {
             }
             Command::Mcp(McpCommand::Charts) => serve_charts().await,
             Command::App(AppCommand::New { folder, places }) => {
-                app_commands::new(&folder, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions).await
+                app_commands::new(&folder, &places.into_usual_options()?, &extensions).await
             }
             Command::App(AppCommand::Check { id, places }) => {
-                app_commands::check(&id, &places.into_options(USUAL_ADDRESS.parse()?)?, &extensions).await
+                app_commands::check(&id, &places.into_usual_options()?, &extensions).await
             }
             Command::Extension { out } => extension::write(&out),
             Command::Doctor { places, listen } => doctor::run(&places.into_options(listen)?, &extensions).await,
             Command::Backup { out, without_keys, places } => {
-                backup::back_up(&out, !without_keys, &places.into_options(USUAL_ADDRESS.parse()?)?).await
+                backup::back_up(&out, !without_keys, &places.into_usual_options()?).await
             }
-            Command::Restore { backup, places } => {
-                backup::restore(&backup, &places.into_options(USUAL_ADDRESS.parse()?)?).await
-            }
-            Command::Move { to, places } => backup::move_to(&to, &places.into_options(USUAL_ADDRESS.parse()?)?).await,
+            Command::Restore { backup, places } => backup::restore(&backup, &places.into_usual_options()?).await,
+            Command::Move { to, places } => backup::move_to(&to, &places.into_usual_options()?).await,
             Command::Completions { shell } => print_completions(shell),
             Command::PdfText => files::print_pages(),
             Command::Bridge => bridge::run(&environment()).await,
@@ -314,6 +315,10 @@ fn with_own_authority(mut environment: Environment) -> anyhow::Result<Environmen
 }
 
 impl Places {
+    fn into_usual_options(self) -> anyhow::Result<ServerOptions> {
+        self.into_options(USUAL_ADDRESS.parse()?)
+    }
+
     fn into_options(self, listen: SocketAddr) -> anyhow::Result<ServerOptions> {
         let data_dir = self.data_dir.or_else(|| Some(ProjectDirs::from("", "", "sidelight")?.data_dir().to_owned()));
         let data_dir = data_dir.context("there is no home folder; pass --data-dir")?;
@@ -331,32 +336,4 @@ impl Places {
 fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
     let addresses = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
     addresses.ok_or("write an address and a port, such as 127.0.0.1:7410")
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Signal {
-    Interrupt,
-    Terminate,
-}
-
-/// Listens from the moment of the call, so that an early signal is not missed.
-#[cfg(unix)]
-pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = Signal>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => Signal::Interrupt,
-            _ = terminate.recv() => Signal::Terminate,
-        }
-    })
-}
-
-#[cfg(windows)]
-pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = Signal>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-        Signal::Interrupt
-    })
 }

@@ -36,7 +36,7 @@ impl Keys {
         Ok(Self { owner_token, secret })
     }
 
-    /// Two words, by which instances compare their keys and their tokens. Neither can be guessed from without the key.
+    /// Two words, by which instances compare their keys and their tokens. Without the key, they tell nothing.
     pub fn fingerprint(&self) -> String {
         let Self { owner_token, secret } = self;
         format!("{} {}", &hash(format!("key\0{secret}"))[..16], &hash(format!("token\0{secret}\0{owner_token}"))[..16])

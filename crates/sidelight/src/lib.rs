@@ -24,6 +24,7 @@ mod notifications;
 mod permitted;
 mod run;
 mod server;
+mod signals;
 mod site;
 mod voice;
 mod wiring;

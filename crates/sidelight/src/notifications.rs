@@ -24,15 +24,15 @@ const BLINK: Duration = Duration::from_secs(2);
 type Watched = Arc<Mutex<HashSet<String>>>;
 
 pub(crate) fn start(app: &Arc<App>) {
-    let (app, mut changes, watched) = (app.clone(), app.threads.list_changes(), Watched::default());
+    let (app, mut changes, watched) = (app.clone(), app.threads.alerts(), Watched::default());
     tokio::spawn(app.stopped.clone().run_until_cancelled_owned(async move {
         loop {
-            let (owner, change) = match changes.recv().await.as_deref() {
-                Ok(news @ (_, ListChange::AskOpened(_) | ListChange::LongTurnEnded(..))) => news.clone(),
-                Ok(_) | Err(RecvError::Lagged(_)) => continue,
+            let (owner, change) = match changes.recv().await {
+                Ok(alert) => alert,
+                Err(RecvError::Lagged(_)) => continue,
                 Err(RecvError::Closed) => return,
             };
-            match change {
+            match Arc::unwrap_or_clone(change) {
                 ListChange::AskOpened(id) if watched.lock().insert(id.clone()) => {
                     tokio::spawn(tell_of_ask(app.clone(), owner, id, watched.clone()));
                 }

@@ -3,10 +3,7 @@
 use std::{
     path::PathBuf,
     str::FromStr,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -18,9 +15,8 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use crate::{Result, StoreError, lock::Lock, new_id};
+use crate::{Result, StoreError, checkpoints::LONGEST_LOG_PAGES, lock::Lock, new_id};
 
-const SYNC_DELAY: Duration = Duration::from_secs(1);
 const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
@@ -62,7 +58,7 @@ pub struct Store {
     pub(crate) process: Arc<str>,
     pub(crate) instance: Arc<RwLock<Arc<str>>>,
     lock: Option<Arc<Lock>>,
-    sync_is_due: Arc<AtomicBool>,
+    pub(crate) checkpoint_is_due: Arc<AtomicBool>,
 }
 
 impl Store {
@@ -79,7 +75,7 @@ impl Store {
         let write = location.connect(sizes.1).await?;
         migrate(&write, latest_format()).await?;
         let (read, instance) = (location.pool(sizes.0), Arc::new(RwLock::new(process.clone())));
-        let store = Self { read, write, process, instance, lock, sync_is_due: Arc::default() };
+        let store = Self { read, write, process, instance, lock, checkpoint_is_due: Arc::default() };
         store.drain_journal().await?;
         store.index_old_messages().await?;
         Ok(store)
@@ -99,21 +95,6 @@ impl Store {
 
     pub async fn ping(&self) -> Result<()> {
         on!(&self.read, |pool| Ok(sqlx::query("SELECT 1").execute(pool).await.map(drop)?))
-    }
-
-    /// SQLite's own checkpoints wait for the disk inside a commit, and so hold up every stream. This one runs beside them.
-    pub(crate) fn sync_soon(&self) {
-        let Pool::Sqlite(pool) = &self.read else { return };
-        if self.sync_is_due.swap(true, Ordering::Relaxed) {
-            return;
-        }
-        let (pool, sync_is_due) = (pool.clone(), self.sync_is_due.clone());
-        tokio::spawn(async move {
-            tokio::time::sleep(SYNC_DELAY).await;
-            sync_is_due.store(false, Ordering::Relaxed);
-            // The store may have closed, which makes a checkpoint too.
-            let _ = sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(&pool).await;
-        });
     }
 
     pub(crate) fn dialect(&self, sqlite: &'static str, postgres: &'static str) -> &'static str {
@@ -156,8 +137,7 @@ impl Location {
                     .journal_mode(SqliteJournalMode::Wal)
                     .synchronous(SqliteSynchronous::Normal)
                     .pragma("secure_delete", "FAST")
-                    // Only under writes that never pause does the WAL grow to this many pages. See `sync_soon`.
-                    .pragma("wal_autocheckpoint", "16000")
+                    .pragma("wal_autocheckpoint", LONGEST_LOG_PAGES)
                     .disable_statement_logging();
                 Pool::Sqlite(
                     SqlitePoolOptions::new()

@@ -22,6 +22,7 @@ mod away;
 mod backup;
 mod blobs;
 mod browser_tasks;
+mod checkpoints;
 mod commit;
 mod connect;
 mod credentials;
@@ -43,12 +44,13 @@ mod usage;
 mod values;
 mod views;
 mod words;
+mod write;
 
 use std::time::Duration;
 
 pub use audit::{AuditFilter, Audited};
 pub use backup::Contents;
-pub use commit::{Commit, ThreadWrites, Write};
+pub use commit::{Commit, ThreadWrites};
 pub use connect::{Location, Store, latest_format};
 pub use devices::StoredDevice;
 pub use instances::Instance;
@@ -61,6 +63,7 @@ pub use threads::{Claim, Shelf, ThreadCursor, ThreadFilter};
 pub use usage::UsageLine;
 pub use values::{hash, new_id, now};
 pub use views::{StoredView, ViewCopy, ViewRecord};
+pub use write::Write;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {

@@ -1,4 +1,6 @@
 //! Reading one thread: its events, messages, steps and calls.
+//!
+//! SQLite compiles a query anew for each value of a bare `LIMIT $n`, so these write `$n + 0`.
 
 use std::sync::Arc;
 
@@ -47,7 +49,8 @@ fn log_row((seq, json, checkpoint): EventRow) -> LogRow {
 
 impl Store {
     pub async fn events_after(&self, thread_id: &str, after: Seq, limit: usize) -> Result<Vec<LogRow>> {
-        let sql = "SELECT seq, body, checkpoint FROM events WHERE thread_id = $1 AND seq > $2 ORDER BY seq LIMIT $3";
+        let sql =
+            "SELECT seq, body, checkpoint FROM events WHERE thread_id = $1 AND seq > $2 ORDER BY seq LIMIT $3 + 0";
         let rows: Vec<EventRow> = on!(&self.read, |pool| {
             sqlx::query_as(sql).bind(thread_id).bind(after).bind(limit as i64).fetch_all(pool).await?
         });
@@ -73,14 +76,14 @@ impl Store {
     ) -> Result<Vec<Message>> {
         let sql =
             "SELECT body FROM messages WHERE thread_id = $1 AND seq <= $2 AND (replaced_at IS NULL OR replaced_at > $3)
-                   ORDER BY seq DESC LIMIT $4";
+                   ORDER BY seq DESC LIMIT $4 + 0";
         self.messages_by(sql, thread_id, [through, as_of], limit).await.map(|latest| latest.into_iter().rev().collect())
     }
 
     /// The message at `place`, and those that follow it in its version of the thread.
     pub async fn messages_from(&self, thread_id: &str, place: MessagePlace, limit: usize) -> Result<Vec<Message>> {
         let sql = "SELECT body FROM messages WHERE thread_id = $1 AND seq >= $2 AND COALESCE(replaced_at, 0) = $3
-                   ORDER BY seq LIMIT $4";
+                   ORDER BY seq LIMIT $4 + 0";
         self.messages_by(sql, thread_id, [place.seq, place.replaced_at.unwrap_or(0)], limit).await
     }
 

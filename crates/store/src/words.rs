@@ -127,7 +127,7 @@ impl Terms {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -149,7 +149,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(sidelight_testkit::seeded())]
 
         #[test]
         fn any_text_finds_itself_and_a_snippet_is_a_part_of_it(text in "([a-zß ]|\\PC|[\u{300}\u{3099}\u{e31}か東ก\0]){0,200}") {

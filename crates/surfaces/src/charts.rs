@@ -9,6 +9,8 @@ mod telling;
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
 use async_trait::async_trait;
 use serde_json::{Value, json};
 use sidelight_gateway::{BUILT_IN_SOURCE, Lookup, LookupError, NoResult, ToolDefinition, ToolSource};
@@ -88,6 +90,11 @@ fn read(arguments: &JsonObject, most_points: usize) -> Result<(Chart, Vec<String
     Ok((chart, notes))
 }
 
+static TOOLS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(|| {
+    let tool = ToolDefinition::new("render_chart", "Chart", DESCRIPTION, request::schema());
+    vec![tool.read_only().with_app(APP_URI)]
+});
+
 #[async_trait]
 impl ToolSource for Charts {
     fn id(&self) -> &str {
@@ -95,8 +102,7 @@ impl ToolSource for Charts {
     }
 
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {
-        let tool = ToolDefinition::new("render_chart", "Chart", DESCRIPTION, request::schema());
-        vec![tool.read_only().with_app(APP_URI)]
+        TOOLS.clone()
     }
 
     fn check(&self, _tool: &str, arguments: &JsonObject) -> Result<(), String> {

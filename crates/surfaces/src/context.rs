@@ -1,6 +1,6 @@
 //! `get_app_context`: what the thread's surfaces show now, read from the tab that the person used last.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -120,6 +120,13 @@ fn is_of_app(report: &SurfaceReport) -> bool {
     report.view_id.starts_with("app:")
 }
 
+static TOOLS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(|| {
+    let description = "Reads what this thread's views and apps show on the user's screen right now: text, the values of controls, \
+                       and errors. Call it before you answer anything about a view's current state.";
+    let schema = json!({"type": "object", "properties": {}});
+    vec![ToolDefinition::new("get_app_context", "Read what is on screen", description, schema).read_only()]
+});
+
 #[async_trait]
 impl ToolSource for AppContext {
     fn id(&self) -> &str {
@@ -127,10 +134,7 @@ impl ToolSource for AppContext {
     }
 
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {
-        let description = "Reads what this thread's views and apps show on the user's screen right now: text, the values of controls, \
-                           and errors. Call it before you answer anything about a view's current state.";
-        let schema = json!({"type": "object", "properties": {}});
-        vec![ToolDefinition::new("get_app_context", "Read what is on screen", description, schema).read_only()]
+        TOOLS.clone()
     }
 
     async fn call(&self, _tool: &str, call: &Call) -> std::result::Result<ToolResult, NoResult> {

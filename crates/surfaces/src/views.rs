@@ -1,6 +1,6 @@
 //! `show_view`: a page that the agent wrote, or an https address, inline in the thread.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -97,6 +97,20 @@ impl Views {
     }
 }
 
+static TOOLS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(|| {
+    let schema = json!({
+        "type": "object",
+        "properties": {
+            "title": {"type": "string", "maxLength": 200, "description": "A few words, shown above the view."},
+            "html": {"type": "string", "contentMediaType": "text/html", "description": "The page, with inline styles and scripts."},
+            "url": {"type": "string", "description": "An https address, instead of html."},
+            "height": {"type": "integer", "description": "Pixels. Only for a url, or a page that fills its frame; otherwise the height follows the content."},
+        },
+        "required": ["title"],
+    });
+    vec![ToolDefinition::new("show_view", "Show a view", DESCRIPTION, schema).by_handle("html")]
+});
+
 #[async_trait]
 impl ToolSource for Views {
     fn id(&self) -> &str {
@@ -104,17 +118,7 @@ impl ToolSource for Views {
     }
 
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {
-        let schema = json!({
-            "type": "object",
-            "properties": {
-                "title": {"type": "string", "maxLength": 200, "description": "A few words, shown above the view."},
-                "html": {"type": "string", "contentMediaType": "text/html", "description": "The page, with inline styles and scripts."},
-                "url": {"type": "string", "description": "An https address, instead of html."},
-                "height": {"type": "integer", "description": "Pixels. Only for a url, or a page that fills its frame; otherwise the height follows the content."},
-            },
-            "required": ["title"],
-        });
-        vec![ToolDefinition::new("show_view", "Show a view", DESCRIPTION, schema).by_handle("html")]
+        TOOLS.clone()
     }
 
     fn check(&self, _tool: &str, arguments: &JsonObject) -> std::result::Result<(), String> {

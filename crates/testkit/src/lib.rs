@@ -25,6 +25,7 @@
 
 mod acp;
 mod formats;
+mod fuzz;
 pub mod mcp;
 mod play;
 mod postgres;
@@ -39,6 +40,7 @@ use serde_json::Value;
 use tokio::{net::TcpListener, task::JoinHandle};
 
 pub use acp::run_acp_agent;
+pub use fuzz::{any_json, mutated_json, mutated_text, seeded};
 pub use mcp::mcp_server_path;
 pub use postgres::{drop_postgres_connections, fresh_postgres};
 pub use stage::Recorded;

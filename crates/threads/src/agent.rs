@@ -154,7 +154,8 @@ pub struct PastCall {
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
-    pub input_schema: JsonObject,
+    /// Always an object. It is shared, because every running turn holds every tool.
+    pub input_schema: Arc<Value>,
     /// An agent that is short of room may leave out any other tool, since `find_tools` still finds it.
     pub built_in: bool,
     /// What its source says of using its tools, fenced. It is the same on each of them.
@@ -186,7 +187,7 @@ impl PastCall {
 }
 
 impl ToolSpec {
-    pub fn new(name: impl Into<String>, description: impl Into<String>, input_schema: JsonObject) -> Self {
+    pub fn new(name: impl Into<String>, description: impl Into<String>, input_schema: Arc<Value>) -> Self {
         Self { name: name.into(), description: description.into(), input_schema, built_in: false, source_advice: None }
     }
 }

@@ -7,7 +7,7 @@ use sidelight_protocol::{
     PermissionKind, Question,
 };
 
-use crate::{clip, dialogs, edits};
+use crate::{clip, dialogs, editable};
 
 /// Also removes from `answer` what the ask did not offer. The error is a whole sentence.
 pub(crate) fn judge(question: &Question, answer: &mut Value) -> Result<AskOutcome, String> {
@@ -33,7 +33,7 @@ fn judge_approval(approval: &Approval, answer: &mut Value) -> Result<AskOutcome,
     let is_allowed = given.decision == Decision::Allow;
     given.patch = match (given.patch, &approval.editable) {
         (Some(patch), Some(editable)) if is_allowed => {
-            Some(edits::admit(patch, editable).map_err(|why| format!("The change cannot be used: {why}."))?)
+            Some(editable::admit(patch, editable).map_err(|why| format!("The change cannot be used: {why}."))?)
         }
         _ => None,
     };

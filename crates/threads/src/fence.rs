@@ -1,3 +1,5 @@
+//! Outside text, as a model gets it.
+
 const CLOSING: &str = "</data";
 
 /// Marks text that a page or a tool wrote as data for a model. The text cannot close the fence.

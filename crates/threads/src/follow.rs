@@ -124,6 +124,9 @@ impl LiveThread {
     }
 
     async fn with_messages(&self, mut thread: Thread, through: Seq, limit: usize) -> Result<Thread> {
+        if through == 0 {
+            return Ok(thread);
+        }
         let wanted = limit.saturating_sub(thread.messages.len());
         let mut earlier = self.services.store.messages_through(&self.id, through, thread.seq, wanted + 1).await?;
         thread.has_more = earlier.len() > wanted;

@@ -14,10 +14,11 @@ mod call_asks;
 mod call_clock;
 mod call_steps;
 mod calling;
+mod channels;
 mod charges;
 mod copies;
 mod dialogs;
-mod edits;
+mod editable;
 mod elicitation;
 mod ending;
 mod fence;
@@ -53,9 +54,10 @@ pub use agent::{Agent, Agents, Exchange, Media, PastCall, Step, ToolRequest, Too
 pub use agent_thread::AgentThread;
 pub use asks::{Answer, Settlement};
 pub use call::{AppCaller, Call, Caller};
+pub use channels::Channels;
 pub use charges::Hold;
 pub use dialogs::{DialogKind, DialogReply, DialogRequest};
-pub use edits::editable_schema;
+pub use editable::editable_schema;
 pub use elicitation::Elicitation;
 pub use fence::fence;
 pub use folders::admit_folder;
@@ -105,7 +107,7 @@ pub enum ThreadError {
     /// The cause may name the database or its contents, so it goes only to the log.
     #[error("The store failed. The server's log has the details.")]
     Store,
-    #[error("The database is out of reach. Try again in a moment.")]
+    #[error("The database is out of reach, or its disk is full. Try again in a moment.")]
     StoreAway,
 }
 

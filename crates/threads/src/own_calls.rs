@@ -9,7 +9,7 @@ use sidelight_protocol::{
 use sidelight_store::{hash, new_id, now};
 
 use crate::{
-    AgentThread, CallOutcome, LiveThread, Result, ThreadError, Turn, answers::fault, clip, editable_schema, edits,
+    AgentThread, CallOutcome, LiveThread, Result, ThreadError, Turn, answers::fault, clip, editable, editable_schema,
     parts::new_part,
 };
 
@@ -156,7 +156,7 @@ impl Turn {
             }
         };
         if let Approved::With(arguments) = &approved {
-            let note = |part: &mut _| edited.map(|edited| edits::describe(part, &request.arguments, &edited));
+            let note = |part: &mut _| edited.map(|edited| editable::describe(part, &request.arguments, &edited));
             self.edit(|state| Ok(state.edit_call(&report.id, |part| part.edit = note(part))))?;
             (report.state, report.arguments) = (CallState::Running, arguments.clone());
         }

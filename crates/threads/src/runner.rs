@@ -70,16 +70,17 @@ impl LiveThread {
             && self.services.options.auto_title
         {
             // The thread may be gone by then, and a title is not worth reporting.
-            let _ = self.closed.run_until_cancelled(self.name_after(&first, &*agent)).await;
+            let _ = self.closed.run_until_cancelled(Box::pin(self.name_after(&first, &*agent))).await;
         }
     }
 
     /// A message begins with unfinished calls if it is a tool run by hand, or if its turn is resumed.
     async fn drive(&self, turn: &Turn) -> std::result::Result<(), Problem> {
+        // Boxed, because a task is as large as its largest step for as long as it lives.
         if turn.is_for_guest() {
-            return turn.host().await;
+            return Box::pin(turn.host()).await;
         }
-        turn.finish_pending_calls().await?;
+        Box::pin(turn.finish_pending_calls()).await?;
         let Some(agent) = turn.agent_id().map(|id| self.agent(id)).transpose()? else { return Ok(()) };
         if !agent.reserves() {
             turn.reserve(Usage::default()).await?;

@@ -7,6 +7,7 @@ use std::{
         Arc, Weak,
         atomic::{AtomicBool, Ordering},
     },
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -17,7 +18,7 @@ use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Agent, Agents, LiveThread, OWNER, Resource, Result, Rules, ThreadError, Tools, admit_folder, detached,
+    Agent, Agents, Channels, LiveThread, OWNER, Resource, Result, Rules, ThreadError, Tools, admit_folder, detached,
     ending::Stop, log::Log, writer::WriterQueue,
 };
 
@@ -66,14 +67,19 @@ pub(crate) struct Services {
     /// Once set, messages queue and no turn starts.
     pub stopping: AtomicBool,
     pub stopped: CancellationToken,
-    list_changes: broadcast::Sender<Arc<(String, ListChange)>>,
+    list_changes: Channels<Arc<ListChange>>,
+    alerts: broadcast::Sender<(String, Arc<ListChange>)>,
     live: Mutex<HashMap<String, Weak<LiveThread>>>,
 }
 
 impl Services {
     pub fn announce(&self, owner: &str, change: ListChange) {
-        // An error means only that nobody listens.
-        let _ = self.list_changes.send(Arc::new((owner.to_owned(), change)));
+        let change = Arc::new(change);
+        if matches!(*change, ListChange::AskOpened(_) | ListChange::LongTurnEnded(..)) {
+            // An error means only that nobody listens.
+            let _ = self.alerts.send((owner.to_owned(), change.clone()));
+        }
+        self.list_changes.send(owner, change);
     }
 
     pub fn forget(&self, id: &str) {
@@ -135,7 +141,8 @@ impl Threads {
             options,
             stopping: AtomicBool::new(false),
             stopped,
-            list_changes: broadcast::Sender::new(1024),
+            list_changes: Channels::default(),
+            alerts: broadcast::Sender::new(1024),
             live: Mutex::default(),
         };
         Self { services: Arc::new(services), loading: Arc::default() }
@@ -178,6 +185,7 @@ impl Threads {
         if new.folder.is_some() {
             thread.update(ThreadPatch { folder: new.folder, ..ThreadPatch::default() }).await?;
         }
+        keep_a_moment(thread.clone());
         Ok(thread)
     }
 
@@ -204,9 +212,13 @@ impl Threads {
         self.open(owner, &thread_id).await?.answer(ask_id, owner, answer, surface).await
     }
 
-    /// Changes to every owner's list, each with its owner.
-    pub fn list_changes(&self) -> broadcast::Receiver<Arc<(String, ListChange)>> {
-        self.services.list_changes.subscribe()
+    pub fn list_changes(&self, owner: &str) -> broadcast::Receiver<Arc<ListChange>> {
+        self.services.list_changes.subscribe(owner)
+    }
+
+    /// Everybody's asks that open and long turns that end, each with its owner.
+    pub fn alerts(&self) -> broadcast::Receiver<(String, Arc<ListChange>)> {
+        self.services.alerts.subscribe()
     }
 
     /// Interrupts running turns. Turns that wait for an approval, and queued messages, are left for the next start.
@@ -279,6 +291,11 @@ impl Threads {
         self.services.live.lock().insert(thread.id.clone(), Arc::downgrade(&thread));
         Ok(thread)
     }
+}
+
+/// A new thread is opened next, which would otherwise claim and load it again.
+fn keep_a_moment(thread: Arc<LiveThread>) {
+    tokio::spawn(async move { tokio::time::timeout(Duration::from_secs(2), thread.closed.cancelled()).await });
 }
 
 pub(crate) fn new_summary(agent: Option<String>, app_id: Option<String>) -> ThreadSummary {

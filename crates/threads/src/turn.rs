@@ -8,7 +8,9 @@ use std::{
 
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
-use sidelight_protocol::{CallState, Change, ContextUse, EndReason, Limits, Message, Part, Problem, Retry, Usage};
+use sidelight_protocol::{
+    CallState, Change, ContextUse, EndReason, JsonSize, Limits, Message, Part, Problem, Retry, Usage,
+};
 use sidelight_store::{Write, new_id, now, patiently};
 use tokio::{
     sync::{OnceCell, SetOnce},
@@ -59,7 +61,7 @@ struct Progress {
     /// What was reported, and how many characters were written, since the last request was settled.
     unbilled: (Usage, u64),
     text_chars: usize,
-    argument_bytes: HashMap<String, usize>,
+    arguments: HashMap<String, JsonSize>,
     /// A step has just ended, so the next words must not join its last part.
     needs_new_part: bool,
 }
@@ -145,14 +147,16 @@ impl Turn {
     /// The next piece of a call's arguments, as JSON text.
     pub async fn call_arguments(&self, call_id: &str, fragment: &str) {
         let limit = self.limits().body_bytes;
-        let bytes = self.heard(|progress| {
+        let size = self.heard(|progress| {
             progress.unbilled.1 += fragment.len() as u64;
-            let bytes = progress.argument_bytes.entry(call_id.to_owned()).or_default();
-            *bytes += fragment.len();
-            *bytes
+            let size = progress.arguments.entry(call_id.to_owned()).or_default();
+            size.add(fragment.as_bytes());
+            *size
         });
-        if bytes > limit {
+        if size.bytes > limit {
             self.pass_limit(format!("A tool call's arguments can have at most {limit} bytes (limits.body_bytes)."));
+        } else if let Err(why) = self.limits().check_readable(size) {
+            self.pass_limit(format!("A tool call's arguments are too large: {why}"));
         } else if !fragment.is_empty() {
             let (message_id, call_id, text) = (self.0.message_id.clone(), call_id.to_owned(), fragment.to_owned());
             self.stream(None, Change::ArgumentsDelta { message_id, call_id, text }).await;
@@ -259,7 +263,7 @@ impl Turn {
             model: None,
             unbilled: Default::default(),
             text_chars: 0,
-            argument_bytes: HashMap::new(),
+            arguments: HashMap::new(),
             needs_new_part: !open.parts.is_empty(),
         };
         Self(Arc::new(Inner {

@@ -16,9 +16,9 @@ use tokio_util::sync::CancellationToken;
 use crate::{LiveThread, live::Ticket};
 
 /// Under load, fragments wait this long for company. A commit for each would mostly rewrite the same pages.
-const FRAGMENT_PACE: Duration = Duration::from_millis(1);
+const FRAGMENT_PACE: Duration = Duration::from_millis(2);
 /// Fragments share one statement, but any other batch needs several. A burst of those must not hold up the streams.
-const COSTLY_BATCHES_PER_COMMIT: usize = 8;
+const COSTLY_BATCHES_PER_COMMIT: usize = 3;
 const ROWS_TRIMMED_PER_COMMIT: usize = 64;
 
 pub(crate) struct Batch {

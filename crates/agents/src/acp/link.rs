@@ -2,19 +2,26 @@
 //!
 //! Messages stay JSON, because real agents send more, and sometimes less, than any one version of the schema says.
 
-use std::{io, sync::Arc};
+use std::{
+    io,
+    sync::{Arc, OnceLock},
+};
 
 use agent_client_protocol::{
     Agent, Client, Error, Lines, UntypedMessage, is_incoming_transport_closed, on_receive_notification,
     on_receive_request,
     v1::{ConnectionTo, Responder},
 };
-use futures::{SinkExt, StreamExt, future::ready};
+use futures::{SinkExt, Stream, StreamExt};
 use serde_json::Value;
 use sidelight_children::Pipes;
-use tokio::sync::{SetOnce, mpsc, oneshot};
+use sidelight_protocol::{JsonSize, Limits};
+use tokio::{
+    process::{ChildStdin, ChildStdout},
+    sync::{SetOnce, mpsc, oneshot},
+};
 use tokio_util::{
-    codec::{AnyDelimiterCodec, FramedRead, FramedWrite},
+    codec::{AnyDelimiterCodec, AnyDelimiterCodecError, FramedRead, FramedWrite},
     sync::CancellationToken,
 };
 
@@ -57,16 +64,19 @@ pub struct Link {
     connection: Arc<SetOnce<Option<ConnectionTo<Agent>>>>,
     /// Weak, so that the queue ends when the connection does.
     incoming: mpsc::WeakSender<Incoming>,
+    /// Names the limit, if the connection ended at a message that was past one.
+    pub excess: Arc<OnceLock<String>>,
 }
 
 impl Link {
     /// `hang_up` closes the pipes.
-    pub fn over(pipes: Pipes, hang_up: CancellationToken) -> (Self, mpsc::Receiver<Incoming>) {
+    pub fn over(pipes: Pipes, limits: Limits, hang_up: CancellationToken) -> (Self, mpsc::Receiver<Incoming>) {
         let (sender, receiver) = mpsc::channel(64);
-        let link = Self { connection: Arc::default(), incoming: sender.downgrade() };
+        let link = Self { connection: Arc::default(), incoming: sender.downgrade(), excess: Arc::default() };
+        let lines = Box::pin(messages(pipes.stdout, limits, sender.clone(), link.excess.clone()));
         let slot = link.connection.clone();
         tokio::spawn(async move {
-            if let Some(Err(error)) = hang_up.run_until_cancelled(serve(pipes, sender, &slot)).await {
+            if let Some(Err(error)) = hang_up.run_until_cancelled(serve(pipes.stdin, lines, sender, &slot)).await {
                 tracing::debug!(%error, "an agent's connection ended");
             }
             let _ = slot.set(None);
@@ -96,17 +106,44 @@ impl Link {
     }
 }
 
+fn codec() -> AnyDelimiterCodec {
+    AnyDelimiterCodec::new_with_max_length(b"\n".into(), b"\n".into(), LONGEST_LINE_BYTES)
+}
+
+/// The agent's messages. They end at one that is too large, with the reason in `excess`.
+fn messages(
+    stdout: ChildStdout,
+    limits: Limits,
+    queue: mpsc::Sender<Incoming>,
+    excess: Arc<OnceLock<String>>,
+) -> impl Stream<Item = io::Result<String>> {
+    let refuse = move |why: String| io::Error::other(excess.get_or_init(|| why).clone());
+    async_stream::try_stream! {
+        let mut lines = FramedRead::new(stdout, codec());
+        while let Some(line) = lines.next().await {
+            let line = line.map_err(|error| match error {
+                AnyDelimiterCodecError::Io(error) => error,
+                _ => refuse(format!("A line can have at most {} MiB.", LONGEST_LINE_BYTES >> 20)),
+            })?;
+            // Wrappers and login shells also write to standard output.
+            if line.trim_ascii_start().starts_with(b"{") {
+                limits.check_readable(JsonSize::of(&line)).map_err(&refuse)?;
+                yield String::from_utf8_lossy(&line).into_owned();
+                // The ACP crate reads ahead without bound. So it gets time to pass the line on, and no more while that waits.
+                tokio::task::yield_now().await;
+                drop(queue.reserve().await);
+            }
+        }
+    }
+}
+
 async fn serve(
-    pipes: Pipes,
+    stdin: ChildStdin,
+    lines: impl Stream<Item = io::Result<String>> + Send + 'static,
     queue: mpsc::Sender<Incoming>,
     slot: &SetOnce<Option<ConnectionTo<Agent>>>,
 ) -> Result<(), Error> {
-    let codec = || AnyDelimiterCodec::new_with_max_length(b"\n".into(), b"\n".into(), LONGEST_LINE_BYTES);
-    let outgoing = SinkExt::<String>::sink_map_err(FramedWrite::new(pipes.stdin, codec()), io::Error::other);
-    let lines = FramedRead::new(pipes.stdout, codec())
-        .map(|line| line.map(|line| String::from_utf8_lossy(&line).into_owned()).map_err(io::Error::other))
-        // Wrappers and login shells also write to standard output.
-        .filter(|line| ready(line.as_ref().map_or(true, |line| line.trim_start().starts_with('{'))));
+    let outgoing = SinkExt::<String>::sink_map_err(FramedWrite::new(stdin, codec()), io::Error::other);
     let (notifications, requests) = (queue.clone(), queue);
     let on_notification = async move |UntypedMessage { method, params }: UntypedMessage, _| {
         notifications.send(Incoming::Notification { method, params }).await.map_err(|_| Error::internal_error())

@@ -103,7 +103,7 @@ impl Sessions {
         let (child, pipes) = Child::start(&program, &self.host.environment)
             .map_err(|error| Problem::new("agent_not_started", format!("{name} did not start: {error}.")))?;
         let ending = CancellationToken::new();
-        let (link, incoming) = Link::over(pipes, ending.clone());
+        let (link, incoming) = Link::over(pipes, *thread.limits(), ending.clone());
         let session = Arc::new(Session {
             settings: self.settings.clone(),
             lease: self.host.lender.lease(thread.as_guest()),
@@ -151,7 +151,10 @@ impl Sessions {
         session.lease.end();
         self.running.lock().retain(|_, other| !Arc::ptr_eq(other, &session));
         let how = session.child.stop().await;
-        let _ = session.last_words.set(format!("{} {how}.{}", self.settings.name, session.stderr()));
+        let _ = session.last_words.set(match session.link.excess.get() {
+            Some(why) => format!("{} was stopped, because it sent too much at once. {why}", self.settings.name),
+            None => format!("{} {how}.{}", self.settings.name, session.stderr()),
+        });
     }
 
     async fn idle(&self, session: &Session) {

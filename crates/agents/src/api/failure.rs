@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 use sidelight_protocol::Problem;
+use sidelight_threads::clip;
 
 use super::Endpoint;
 use crate::vendor::Vendor;
@@ -184,10 +185,10 @@ fn explanation<'a>(json: &'a Value, body: &'a str) -> &'a str {
 
 fn sentence(what: &str, said: &str) -> String {
     let words = said.split_whitespace().collect::<Vec<_>>().join(" ");
-    match words.char_indices().nth(QUOTED_CHARS) {
-        _ if words.is_empty() => format!("{what}."),
-        Some((cut, _)) => format!("{what}: {}…", &words[..cut]),
-        None => format!("{what}: {}.", words.trim_end_matches('.')),
+    match clip(&words, QUOTED_CHARS) {
+        "" => format!("{what}."),
+        cut if cut.len() < words.len() => format!("{what}: {cut}…"),
+        all => format!("{what}: {}.", all.trim_end_matches('.')),
     }
 }
 

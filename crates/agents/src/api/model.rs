@@ -135,9 +135,10 @@ impl Model {
     }
 
     fn definition(&self, tool: &ToolSpec) -> Option<ToolDefinition> {
+        let schema = tool.input_schema.as_object()?;
         let parameters = match self.endpoint.vendor {
-            Vendor::Anthropic | Vendor::OpenAi => schema::with_plain_root(&tool.input_schema),
-            Vendor::Gemini | Vendor::Ollama | Vendor::Compatible => schema::portable(&tool.input_schema),
+            Vendor::Anthropic | Vendor::OpenAi => schema::with_plain_root(schema),
+            Vendor::Gemini | Vendor::Ollama | Vendor::Compatible => schema::portable(schema),
         };
         Some(ToolDefinition::new(ToolName::new(&tool.name).ok()?, &tool.description, parameters.into()))
     }

@@ -223,7 +223,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(sidelight_testkit::seeded())]
 
         #[test]
         fn any_schema_becomes_portable(root in any_schema(), a in any_schema(), b in any_schema()) {

@@ -138,7 +138,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(sidelight_testkit::seeded())]
 
         #[test]
         fn a_stream_cut_anywhere_gives_only_its_whole_frames(

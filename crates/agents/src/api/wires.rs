@@ -8,11 +8,11 @@ use rig_core::providers::openai::wire::{self as openai, BodyRewrite, Dialect, Op
 use rig_core::providers::registry::ProviderId;
 use rig_core::providers::{anthropic, gemini, ollama};
 use rig_core::streaming::CompletionStream;
-use rig_core::wire::document::{Reassemble, Serves};
-use rig_core::wire::{Descriptor, Encoded, Mode, Wire, WireFrame};
+use rig_core::wire::{Encoded, Wire, WireFrame};
 use serde_json::{Value, json};
 
 use super::answer::explain;
+use super::lean::{Lean, LeanChat};
 use super::transport::Link;
 use super::{Endpoint, Failure, ModelOptions};
 use crate::vendor::Vendor;
@@ -95,7 +95,7 @@ pub fn open(
                 request.options.cache = cache_key.map(|_| CacheRetention::Short);
             }
             send(
-                OpenAIConfig::with_key(&dialect, "").with_base_url(base_url).chat(model),
+                LeanChat(OpenAIConfig::with_key(&dialect, "").with_base_url(base_url).chat(model)),
                 link,
                 request,
                 fields,
@@ -156,42 +156,5 @@ fn overlay(base: &mut Value, over: &Value) {
             over.iter().for_each(|(key, value)| overlay(base.entry(key).or_insert(Value::Null), value));
         }
         (base, over) => over.clone_into(base),
-    }
-}
-
-/// A wire that builds no copy of the raw response, for which rig would parse every chunk all over again.
-#[derive(Clone)]
-struct Lean<W>(W);
-
-#[derive(Default)]
-struct NoDocument;
-
-impl Serves<Completion> for NoDocument {}
-
-impl Reassemble<WireFrame> for NoDocument {
-    fn absorb(&mut self, _: &WireFrame) {}
-
-    fn finish(self) -> Value {
-        Value::Null
-    }
-}
-
-impl<W: Wire<Op = Completion, Payload = Encoded, Frame = WireFrame>> Wire for Lean<W> {
-    type Op = Completion;
-    type Payload = Encoded;
-    type Frame = WireFrame;
-    type Decoder<'id> = W::Decoder<'id>;
-    type Reassembler = NoDocument;
-
-    fn describe(&self) -> Descriptor<'_> {
-        self.0.describe()
-    }
-
-    fn encode(&self, request: CompletionRequest, mode: Mode) -> Result<Encoded, rig_core::error::EncodeError> {
-        self.0.encode(request, mode)
-    }
-
-    fn decoder<'id>(&self) -> Self::Decoder<'id> {
-        self.0.decoder()
     }
 }

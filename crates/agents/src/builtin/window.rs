@@ -131,7 +131,7 @@ fn value_tokens(value: &Value) -> usize {
 }
 
 fn tool_tokens(tool: &ToolSpec) -> usize {
-    text_tokens(&tool.name) + text_tokens(&tool.description) + object_tokens(&tool.input_schema)
+    text_tokens(&tool.name) + text_tokens(&tool.description) + value_tokens(&tool.input_schema)
 }
 
 fn call_tokens(call: &PastCall) -> usize {
@@ -174,7 +174,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(sidelight_testkit::seeded())]
 
         #[test]
         fn whole_turns_are_kept_the_newest_always(

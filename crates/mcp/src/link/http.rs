@@ -21,7 +21,7 @@ use rmcp::{
 };
 use serde_json::json;
 use sidelight_outbound::Reach;
-use sidelight_protocol::SourceChange;
+use sidelight_protocol::{Limits, SourceChange};
 use sse_stream::{Sse, SseStream};
 use tokio::{
     sync::watch,
@@ -51,7 +51,7 @@ pub(super) struct Http {
     pub reach: Reach,
     pub headers: HeaderMap,
     pub oauth: Option<Arc<OAuth>>,
-    pub most_bytes: usize,
+    pub limits: Limits,
     pub inbox: Arc<Inbox>,
     pub has_streamed: Arc<AtomicBool>,
     /// Until when calls wait for a new session's stream. `None` once the server has answered the request for it.
@@ -93,8 +93,8 @@ impl Http {
     }
 
     fn events(&self, response: Response) -> Events {
-        let (most_bytes, unparsed) = (self.most_bytes, Arc::new(AtomicUsize::new(0)));
-        let (read, inbox) = (unparsed.clone(), self.inbox.clone());
+        let (most_bytes, unparsed) = (verbatim::most_bytes(&self.limits), Arc::new(AtomicUsize::new(0)));
+        let (read, inbox, limits) = (unparsed.clone(), self.inbox.clone(), self.limits);
         let bytes = response.bytes_stream().map(move |chunk| {
             let chunk = chunk.map_err(|error| Failure::from(sidelight_outbound::Error::from(error)))?;
             if read.fetch_add(chunk.len(), Relaxed) > most_bytes {
@@ -105,16 +105,17 @@ impl Http {
         });
         let wrap = move |mut event: Sse| {
             unparsed.store(0, Relaxed);
-            event.data = event.data.as_deref().and_then(verbatim::wrap).map(|message| message.to_string());
+            event.data = event.data.and_then(|data| Some(verbatim::wrap(&data, &limits)?.to_string()));
             event
         };
         SseStream::from_bytes_stream(bytes).map_ok(wrap).boxed()
     }
 
     async fn text(&self, response: Response) -> Result<String, Failure> {
-        let body = sidelight_outbound::read_up_to(response, self.most_bytes + 1).await;
+        let most_bytes = verbatim::most_bytes(&self.limits);
+        let body = sidelight_outbound::read_up_to(response, most_bytes + 1).await;
         match body.map_err(|error| Failure::from(error).midway())? {
-            body if body.len() > self.most_bytes => Err(Failure::too_large(self.most_bytes)),
+            body if body.len() > most_bytes => Err(Failure::too_large(most_bytes)),
             body => Ok(String::from_utf8_lossy(&body).into_owned()),
         }
     }
@@ -170,7 +171,7 @@ impl StreamableHttpClient for Http {
             return Ok(StreamableHttpPostResponse::Sse(self.events(response), new_session));
         }
         let text = self.text(response).await.map_err(Error::Client)?;
-        let mut answer = verbatim::wrap(&text).unwrap_or_default();
+        let mut answer = verbatim::wrap(&text, &self.limits).unwrap_or_default();
         let is_ours = id.as_ref() == Some(&answer["id"]);
         // The specification says 404 for an unknown session. Most servers built on its examples say 400.
         if session.is_some() && !is_ours && [StatusCode::NOT_FOUND, StatusCode::BAD_REQUEST].contains(&status) {

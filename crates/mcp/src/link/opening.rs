@@ -89,8 +89,6 @@ impl<'a> Opener<'a> {
         self.close().await;
         let Connection { owner, spec, host, oauth, .. } = self.connection;
         let inbox = Arc::new(Inbox::default());
-        // Escapes and base64 make a message larger than what it carries.
-        let most_bytes = host.limits.result_bytes.max(host.limits.app_bytes).saturating_mul(2);
         match &spec.endpoint {
             Endpoint::Stdio { command, args, env, cwd } => {
                 let program = Program { command, args, env, cwd: cwd.as_deref() };
@@ -98,7 +96,7 @@ impl<'a> Opener<'a> {
                     Child::start(&program, &host.environment).map_err(|error| Failure::refused(error.to_string()))?;
                 self.connection.keep_stderr(child.stderr());
                 self.child = Some(child);
-                self.serve(Lines::new(pipes, most_bytes, inbox.clone()), inbox, greeting).await
+                self.serve(Lines::new(pipes, host.limits, inbox.clone()), inbox, greeting).await
             }
             Endpoint::Http { url, headers, .. } => {
                 let headers = headers.iter().map(|(name, value)| Some((name.parse().ok()?, value.parse().ok()?)));
@@ -111,7 +109,7 @@ impl<'a> Opener<'a> {
                     inbox: inbox.clone(),
                     has_streamed: Arc::default(),
                     stream_due: watch::Sender::new(None),
-                    most_bytes,
+                    limits: host.limits,
                 };
                 let mut retries = ExponentialBackoff::default();
                 retries.max_times = Some(STREAM_RETRIES);

@@ -9,6 +9,7 @@ use rmcp::{
     transport::Transport,
 };
 use sidelight_children::Pipes;
+use sidelight_protocol::Limits;
 use tokio::{
     io::AsyncWriteExt,
     process::{ChildStdin, ChildStdout},
@@ -22,13 +23,14 @@ use crate::failure::{Failure, Kind};
 pub(super) struct Lines {
     input: Arc<Mutex<ChildStdin>>,
     output: FramedRead<ChildStdout, AnyDelimiterCodec>,
+    limits: Limits,
     inbox: Arc<Inbox>,
 }
 
 impl Lines {
-    pub fn new(pipes: Pipes, most_bytes: usize, inbox: Arc<Inbox>) -> Self {
-        let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), most_bytes);
-        Self { input: Arc::new(Mutex::new(pipes.stdin)), output: FramedRead::new(pipes.stdout, codec), inbox }
+    pub fn new(pipes: Pipes, limits: Limits, inbox: Arc<Inbox>) -> Self {
+        let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), verbatim::most_bytes(&limits));
+        Self { input: Arc::new(Mutex::new(pipes.stdin)), output: FramedRead::new(pipes.stdout, codec), limits, inbox }
     }
 }
 
@@ -54,7 +56,9 @@ impl Transport<RoleClient> for Lines {
                 _ => break None,
             };
             // Many servers also log to standard output.
-            if let Some(Ok(message)) = verbatim::wrap(&String::from_utf8_lossy(&line)).map(serde_json::from_value) {
+            if let Some(Ok(message)) =
+                verbatim::wrap(&String::from_utf8_lossy(&line), &self.limits).map(serde_json::from_value)
+            {
                 return Some(message);
             }
         };

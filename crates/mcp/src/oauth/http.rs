@@ -1,11 +1,9 @@
 //! Requests to the addresses that a server names for its sign-in.
 
-use std::net::IpAddr;
-
 use reqwest::Request;
 use rmcp::transport::auth::{OAuthHttpClient, OAuthHttpClientFuture, OAuthHttpRequest};
-use sidelight_outbound::Reach;
-use url::{Host, Url};
+use sidelight_outbound::{Reach, is_loopback};
+use url::Url;
 
 const LARGEST_ANSWER: usize = 1024 * 1024;
 
@@ -30,14 +28,6 @@ impl IssuerHttp {
 /// Codes and tokens may travel in the clear only on this machine, or where the server itself has no TLS.
 pub(super) fn is_safe_for_secrets(url: &Url, server: &Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && (server.scheme() == "http" || is_loopback(url)))
-}
-
-pub(super) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => IpAddr::from(address).is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
 }
 
 impl OAuthHttpClient for IssuerHttp {

@@ -7,13 +7,11 @@ use rmcp::transport::auth::{
     OAuthClientConfig, StoredCredentials, WWWAuthenticateParams,
 };
 use serde::Deserialize;
+use sidelight_outbound::is_loopback;
 use tokio::sync::watch;
 use url::Url;
 
-use super::{
-    Challenge, Grant, OAuth, explain,
-    http::{is_loopback, is_safe_for_secrets},
-};
+use super::{Challenge, Grant, OAuth, explain, http::is_safe_for_secrets};
 use crate::failure::Failure;
 
 const OPEN_ATTEMPTS: usize = 16;

@@ -15,10 +15,10 @@ use reqwest::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use sidelight_outbound::Reach;
+use sidelight_outbound::{Reach, is_loopback};
 use sidelight_threads::clip;
 use tokio::sync::Mutex;
-use url::{Host, Url, form_urlencoded};
+use url::{Url, form_urlencoded};
 
 use crate::auth::random_token;
 
@@ -82,13 +82,7 @@ pub(crate) struct Claims {
 }
 
 pub(crate) fn is_safe_for_secrets(url: &Url) -> bool {
-    let is_loopback = match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
-    url.scheme() == "https" || (url.scheme() == "http" && is_loopback)
+    url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }
 
 impl Provider {

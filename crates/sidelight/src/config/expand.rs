@@ -1,3 +1,5 @@
+//! Variables in the operator's files.
+
 use crate::Environment;
 
 /// Replaces `${NAME}` and `${NAME:-fallback}`. `$${` stands for `${`.
@@ -22,7 +24,7 @@ pub(super) fn expand(text: &str, environment: &Environment) -> Result<String, St
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -33,7 +35,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(sidelight_testkit::seeded())]
 
         #[test]
         fn any_text_can_be_written(text in "[${}:a é-]{0,12}") {

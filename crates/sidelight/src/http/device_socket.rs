@@ -3,14 +3,13 @@
 use std::{convert::Infallible, time::Duration};
 
 use axum::{
-    extract::ws::{Message, WebSocket, WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
+    extract::ws::{Message, WebSocket},
     http::{Extensions, HeaderMap, StatusCode, header::ORIGIN},
     response::Response,
 };
 use futures::{SinkExt, StreamExt};
 use sidelight_protocol::{DEVICE_SOCKET_VERSION, FromDevice, Problem, ToDevice};
 use sidelight_surfaces::Connected;
-use sidelight_threads::clip;
 use tokio::{
     io::DuplexStream,
     time::{Instant, sleep_until, timeout},
@@ -22,7 +21,7 @@ use super::{
     error::{ApiError, Result},
     forward::find_home,
     monitor::Counted,
-    socket::accept,
+    websocket::{Upgrade, accept, read_frame, too_large},
 };
 use crate::homes::{Home, Visit};
 
@@ -49,12 +48,12 @@ pub(super) async fn upgrade(
     app: AppState,
     headers: HeaderMap,
     request: Extensions,
-    upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+    upgrade: Upgrade,
 ) -> Result<Response> {
     if headers.get(ORIGIN).is_some_and(|origin| !origin.as_bytes().starts_with(b"chrome-extension://")) {
         return Err(ApiError::new(StatusCode::FORBIDDEN, "origin_not_allowed", "This socket is for the extension."));
     }
-    Ok(accept(&app, upgrade)?.on_upgrade(async move |mut socket| {
+    Ok(accept(&app.limits, upgrade)?.on_upgrade(async move |mut socket| {
         let Err(Closed(problem)) = converse(&app, &mut socket, &request).await;
         // The peer may be gone already.
         if let Some(error) = problem {
@@ -65,7 +64,7 @@ pub(super) async fn upgrade(
 }
 
 async fn converse(app: &App, socket: &mut WebSocket, request: &Extensions) -> Open<Infallible> {
-    let first = timeout(SIGN_IN, receive(socket)).await.map_err(|_| unsigned())??;
+    let first = timeout(SIGN_IN, receive(app, socket)).await.map_err(|_| unsigned())??;
     match first {
         FromDevice::Pair { version, .. } | FromDevice::Auth { version, .. } if version != DEVICE_SOCKET_VERSION => {
             let message = "This extension is for another version of Sidelight. Download it again.";
@@ -130,7 +129,7 @@ async fn serve(app: &App, socket: &mut WebSocket, device: &mut Connected, visit:
             biased;
             () = visit.ended.cancelled() => return Err(Closed(None)),
             frame = device.frames.recv() => Some(frame.ok_or(Closed(None))?),
-            frame = receive(socket) => {
+            frame = receive(app, socket) => {
                 heard_at = Instant::now();
                 app.devices.hear(device, frame?).await?
             }
@@ -142,13 +141,11 @@ async fn serve(app: &App, socket: &mut WebSocket, device: &mut Connected, visit:
     }
 }
 
-async fn receive(socket: &mut WebSocket) -> Open<FromDevice> {
+async fn receive(app: &App, socket: &mut WebSocket) -> Open<FromDevice> {
     loop {
         match socket.recv().await {
-            Some(Ok(Message::Text(text))) => {
-                let bad = |error: serde_json::Error| Problem::new("bad_frame", clip(&error.to_string(), 300)).into();
-                return serde_json::from_str(&text).map_err(bad);
-            }
+            Some(Ok(Message::Text(text))) => return Ok(read_frame(&app.limits, &text)?),
+            Some(Err(error)) => return Err(Closed(too_large(&app.limits, error))),
             Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
             _ => return Err(Closed(None)),
         }

@@ -9,7 +9,7 @@ use axum::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use sidelight_protocol::json_depth;
+use sidelight_protocol::JsonSize;
 use sidelight_store::OWNER;
 
 use super::{
@@ -37,6 +37,12 @@ pub(super) async fn read_body(request: Request, app: &App, what: &str, (most, na
     Ok(bytes)
 }
 
+/// Without a byte order mark.
+pub(super) async fn read_json(request: Request, app: &App) -> Result<Bytes> {
+    let bytes = read_body(request, app, "A request's body", (app.limits.body_bytes, "body_bytes")).await?;
+    Ok(bytes.slice_ref(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)))
+}
+
 /// A JSON body. An empty one counts as `{}`.
 pub(super) struct Body<T>(pub T);
 
@@ -44,20 +50,10 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
-        let most_levels = app.limits.json_depth;
-        let too_deep =
-            || ApiError::over_limit(format!("JSON can nest at most {most_levels} levels (limits.json_depth)."));
-        let bytes = read_body(request, app, "A request's body", (app.limits.body_bytes, "body_bytes")).await?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let value: Value = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { bytes }).map_err(|error| {
-            if error.to_string().starts_with("recursion limit") {
-                return too_deep();
-            }
-            ApiError::invalid(format!("The body is not valid JSON in UTF-8: {error}."))
-        })?;
-        if json_depth(&value) > most_levels {
-            return Err(too_deep());
-        }
+        let bytes = read_json(request, app).await?;
+        app.limits.check_json(JsonSize::of(&bytes)).map_err(ApiError::over_limit)?;
+        let value: Value = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes })
+            .map_err(|error| ApiError::invalid(format!("The body is not valid JSON in UTF-8: {error}.")))?;
         if !value.is_object() {
             return Err(ApiError::invalid("The body must be a JSON object."));
         }

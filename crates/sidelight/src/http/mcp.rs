@@ -11,14 +11,14 @@ use axum::{
 };
 use serde_json::json;
 use sidelight_gateway::{Borrower, new_token};
-use sidelight_protocol::{AuditAction, McpToken, McpTokenList, MintedMcpToken, NewMcpToken, ThreadPatch};
+use sidelight_protocol::{AuditAction, JsonSize, McpToken, McpTokenList, MintedMcpToken, NewMcpToken, ThreadPatch};
 use sidelight_store::{new_id, now};
 use sidelight_threads::{Guest, LiveThread};
 
 use super::{
     App, AppState,
     error::{ApiError, Result},
-    extract::{Body, Path},
+    extract::{Body, Path, read_json},
     forward::{find_home, pass_on},
     guard::{bearer_token, require_own_origin},
     tokens::admit_new,
@@ -52,6 +52,10 @@ pub(super) async fn serve(app: AppState, request: Request) -> Result<Response> {
             (client, Some(visit))
         }
     };
+    let (head, body) = request.into_parts();
+    let bytes = read_json(Request::from_parts(head.clone(), body), &app).await?;
+    app.limits.check_readable(JsonSize::of(&bytes)).map_err(ApiError::over_limit)?;
+    let request = Request::from_parts(head, bytes.into());
     Ok(sidelight_mcp::serve_http(app.gateway.clone(), borrower, app.limits.body_bytes, request).await)
 }
 

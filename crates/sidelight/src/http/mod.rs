@@ -34,6 +34,7 @@ mod tokens;
 mod tools;
 mod versions;
 mod voice;
+mod websocket;
 
 use std::{path::PathBuf, sync::Arc};
 

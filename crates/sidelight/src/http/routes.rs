@@ -94,7 +94,10 @@ fn table() -> Vec<Route> {
 struct Description;
 
 /// The routes, as they are after [`guard::guarded`].
-#[expect(clippy::disallowed_methods, reason = "this is where the table is served, beside the web client's public files")]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "this is where the table is served, beside the web client's public files"
+)]
 pub(crate) fn routes(app: &Arc<App>) -> Router {
     let mut router = Router::new();
     for Route { terms, path, handler, .. } in table() {
@@ -132,4 +135,17 @@ fn description() -> Bytes {
     let scheme = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     description.components.get_or_insert_default().add_security_scheme("token", scheme);
     description.to_json().expect("the description has only string keys").into()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::site::Names;
+
+    #[test]
+    fn no_sub_path_can_begin_as_a_route_does() {
+        for route in super::table() {
+            let first = route.path.split('/').nth(1).unwrap();
+            assert!(Names::parse_public_url(&format!("https://example.com/{first}/")).is_err(), "{first}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use axum::{
     Extension,
-    extract::ws::{Message, WebSocket, WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
+    extract::ws::{Message, WebSocket},
     response::Response,
 };
 use futures::{
@@ -29,9 +29,10 @@ use super::{
     error::{ApiError, Result},
     events::HEARTBEAT,
     monitor::Counted,
-    socket_apps::{Incoming, OpenRequests},
+    socket_apps::{Incoming, OpenRequests, Unread},
     socket_dialogs::without_dialogs,
     voice::converse,
+    websocket::{Upgrade, accept, read_frame, too_large},
 };
 use crate::{
     VERSION,
@@ -76,9 +77,9 @@ pub(super) async fn upgrade(
     app: AppState,
     Extension(person): Extension<Person>,
     Extension(visit): Extension<Visit>,
-    upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+    upgrade: Upgrade,
 ) -> Result<Response> {
-    Ok(accept(&app, upgrade)?.on_upgrade(|socket| async move {
+    Ok(accept(&app.limits, upgrade)?.on_upgrade(|socket| async move {
         let (subscriptions, runs, awaited) = Default::default();
         let (outbox, outgoing) = mpsc::channel(8);
         let app_requests = OpenRequests::new(outbox.clone());
@@ -103,15 +104,6 @@ pub(super) async fn upgrade(
     }))
 }
 
-pub(super) fn accept(
-    app: &App,
-    upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
-) -> Result<WebSocketUpgrade> {
-    let not_upgraded =
-        |_| ApiError::invalid("This route is a WebSocket. A proxy must pass the Upgrade and Connection headers on.");
-    Ok(upgrade.map_err(not_upgraded)?.max_message_size(app.limits.body_bytes).read_buffer_size(4096))
-}
-
 fn frame_of(change: &ListChange) -> Option<ServerFrame> {
     Some(match change {
         ListChange::Changed(thread) => ServerFrame::ThreadChanged { thread: thread.clone() },
@@ -126,8 +118,9 @@ fn frame_of(change: &ListChange) -> Option<ServerFrame> {
 impl Connection {
     async fn serve(&mut self, mut outgoing: mpsc::Receiver<ServerFrame>) -> Open<std::convert::Infallible> {
         let (app, visit, _counted) = (self.app.clone(), self.visit.clone(), Counted::new("socket"));
-        let (mut list_changes, mut refresh) = (app.threads.list_changes(), app.refresh.subscribe());
-        let (mut source_changes, mut own_refresh) = (app.source_changes.subscribe(), visit.refresh.subscribe());
+        let (mut list_changes, mut refresh) = (app.threads.list_changes(&visit.person), app.refresh.subscribe());
+        let (mut source_changes, mut own_refresh) =
+            (app.source_changes.subscribe(&visit.person), visit.refresh.subscribe());
         let capabilities = self.shake_hands().await?;
         let (tab, mut deliveries) = app.relay.attach(&self.person.id);
         let has = |wanted| capabilities.iter().any(|capability| capability == wanted);
@@ -156,13 +149,11 @@ impl Connection {
                 Some(delivery) = deliveries.recv() => self.deliver(delivery).await?,
                 Some(frame) = outgoing.recv() => self.send(frame).await?,
                 changed = source_changes.recv() => match changed.as_deref() {
-                    Ok(changed) if changed.owner != self.person.id => {}
                     Ok(changed) => self.send(ServerFrame::SourceChanged { source: changed.source.clone(), change: changed.change }).await?,
                     Err(_) => self.send(ServerFrame::Refresh).await?,
                 },
                 change = list_changes.recv() => match change.as_deref() {
-                    Ok((owner, _)) if *owner != self.person.id => {}
-                    Ok((_, change)) => if let Some(frame) = frame_of(change) { self.send(frame).await? },
+                    Ok(change) => if let Some(frame) = frame_of(change) { self.send(frame).await? },
                     Err(_) => self.send(ServerFrame::Refresh).await?,
                 },
                 Ok(()) = refresh.changed() => self.send(ServerFrame::Refresh).await?,
@@ -173,9 +164,11 @@ impl Connection {
     /// Returns the capabilities that both sides have.
     async fn shake_hands(&mut self) -> Open<Vec<String>> {
         let Ok(Some(Ok(Message::Text(text)))) = timeout(PATIENCE, self.socket.recv()).await else { return Err(Closed) };
-        let Ok(ClientFrame::Hello { version: SOCKET_VERSION.., mut capabilities }) = serde_json::from_str(&text) else {
+        let Ok(ClientFrame::Hello { version: SOCKET_VERSION.., mut capabilities }) =
+            read_frame(&self.app.limits, &text)
+        else {
             let message = format!("The first frame must be hello, with version {SOCKET_VERSION} or later.");
-            self.send(ServerFrame::Error { thread_id: None, error: Problem::new("bad_handshake", message) }).await?;
+            self.complain(Problem::new("bad_handshake", message)).await?;
             return Err(Closed);
         };
         capabilities.retain(|capability| [SURFACES_CAPABILITY, DIALOGS_CAPABILITY].contains(&&**capability));
@@ -192,15 +185,19 @@ impl Connection {
     async fn receive(&mut self, message: Option<std::result::Result<Message, axum::Error>>) -> Open<()> {
         let text = match message {
             Some(Ok(Message::Text(text))) => text,
-            Some(Ok(Message::Close(_)) | Err(_)) | None => return Err(Closed),
+            Some(Err(error)) => {
+                self.complain(too_large(&self.app.limits, error).ok_or(Closed)?).await?;
+                return Err(Closed);
+            }
+            Some(Ok(Message::Close(_))) | None => return Err(Closed),
             Some(Ok(_)) => return Ok(()),
         };
-        match serde_json::from_str(&text) {
+        match read_frame(&self.app.limits, &text) {
             Ok(ClientFrame::Offer { .. } | ClientFrame::MiniAppOffer { .. })
                 if !self.person.has_scope(TokenScope::Send) =>
             {
                 let error = Problem::new("forbidden", "An offer needs a token with the scope send.");
-                self.send(ServerFrame::Error { thread_id: None, error }).await?
+                self.complain(error).await?
             }
             Ok(ClientFrame::Subscribe { thread_id, after }) => match self.subscribe(&thread_id, after).await {
                 Ok(asks) if asks.is_empty() => {}
@@ -211,10 +208,7 @@ impl Connection {
             },
             Ok(ClientFrame::Unsubscribe { thread_id }) => self.unsubscribe(&thread_id),
             Ok(ClientFrame::Active) => self.tab.iter().for_each(Tab::mark_used),
-            // The asker may have given up.
-            Ok(ClientFrame::Reply { request_id, reply }) => {
-                drop(self.awaited.remove(&request_id).map(|asker| asker.send(reply)))
-            }
+            Ok(ClientFrame::Reply { request_id, reply }) => self.pass_reply(&request_id, reply),
             Ok(ClientFrame::AppRequest { request_id, thread_id, view_id, method, params }) => {
                 let incoming = Incoming { request_id, thread_id, view_id, method, params };
                 if let Some(refusal) = self.app_requests.start(&self.app, &self.person, incoming) {
@@ -226,14 +220,14 @@ impl Connection {
             Ok(ClientFrame::Offer { thread_id, view_id, pinned, tools }) => {
                 match self.app.offered_tools.check(&self.person.id, thread_id, view_id, pinned, tools).await {
                     Ok(offer) => drop(self.tab.as_ref().map(|tab| tab.offer(offer))),
-                    Err(error) => self.send(ServerFrame::Error { thread_id: None, error: error.into() }).await?,
+                    Err(error) => self.complain(error.into()).await?,
                 }
             }
             Ok(ClientFrame::MiniAppOffer { thread_id, surface_id, tools }) => {
                 match self.offer_mini_app(&thread_id, surface_id.clone(), &tools).await {
                     Ok(reasons) if reasons.is_empty() => {}
                     Ok(reasons) => self.send(ServerFrame::MiniAppSkipped { surface_id, reasons }).await?,
-                    Err(error) => self.send(ServerFrame::Error { thread_id: None, error: error.problem }).await?,
+                    Err(error) => self.complain(error.problem).await?,
                 }
             }
             Ok(ClientFrame::MiniAppClosed { thread_id, surface_id }) => {
@@ -247,10 +241,11 @@ impl Connection {
             Ok(ClientFrame::VoiceEnd) => self.conversation = None,
             Ok(ClientFrame::Ping) => self.send(ServerFrame::Heartbeat).await?,
             Ok(ClientFrame::Hello { .. }) => {}
-            Err(error) => {
-                self.send(ServerFrame::Error { thread_id: None, error: Problem::new("bad_frame", error.to_string()) })
-                    .await?
-            }
+            Err(error) => match Unread::of(&text, &error) {
+                Some(Unread::Request(response)) => self.send(*response).await?,
+                Some(Unread::Reply(request_id, reply)) => self.pass_reply(&request_id, reply),
+                None => self.complain(error).await?,
+            },
         }
         Ok(())
     }
@@ -321,6 +316,15 @@ impl Connection {
             }
         });
         self.send(ServerFrame::Request { request_id, thread_id, request }).await
+    }
+
+    fn pass_reply(&mut self, request_id: &str, reply: TabReply) {
+        // The asker may have given up.
+        drop(self.awaited.remove(request_id).map(|asker| asker.send(reply)));
+    }
+
+    async fn complain(&mut self, error: Problem) -> Open<()> {
+        self.send(ServerFrame::Error { thread_id: None, error }).await
     }
 
     async fn send_if_signed_in(&mut self, frame: ServerFrame) -> Open<()> {

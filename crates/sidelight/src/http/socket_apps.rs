@@ -3,8 +3,9 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use serde::Deserialize;
 use sidelight_gateway::LookupError;
-use sidelight_protocol::{AppOutcome, JsonObject, ServerFrame};
+use sidelight_protocol::{AppOutcome, JsonObject, Problem, ServerFrame, TabReply};
 use sidelight_surfaces::AppRequest;
 use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
@@ -81,6 +82,31 @@ async fn answer(app: Arc<App>, owner: String, incoming: Incoming, frames: mpsc::
     };
     let (outcome, ()) = tokio::join!(work, report);
     let _ = frames.send(ServerFrame::AppResponse { request_id, outcome }).await;
+}
+
+/// How to end the wait for a frame that was over a limit, and so was not read.
+pub(super) enum Unread {
+    Request(Box<ServerFrame>),
+    Reply(String, TabReply),
+}
+
+impl Unread {
+    pub fn of(frame: &str, problem: &Problem) -> Option<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Heading {
+            r#type: String,
+            request_id: String,
+        }
+        let Heading { r#type, request_id } =
+            serde_json::from_str(frame).ok().filter(|_| problem.code != "bad_frame")?;
+        let outcome = failure(problem.message.clone());
+        match &*r#type {
+            "appRequest" => Some(Self::Request(Box::new(ServerFrame::AppResponse { request_id, outcome }))),
+            "reply" => Some(Self::Reply(request_id, TabReply::Called { outcome })),
+            _ => None,
+        }
+    }
 }
 
 fn failure(message: String) -> AppOutcome {

@@ -11,7 +11,7 @@ use axum::{
 };
 use serde::Deserialize;
 use serde_json::Value;
-use sidelight_protocol::{MessageAccepted, MessagePage, NewFork, NewRetry, Thread};
+use sidelight_protocol::{JsonSize, MessageAccepted, MessagePage, NewFork, NewRetry, Thread};
 use sidelight_threads::{PAGE_MESSAGES, Portable, clip};
 use tokio::sync::Semaphore;
 use utoipa::{IntoParams, ToSchema};
@@ -24,6 +24,8 @@ use super::{
 };
 use crate::{auth::Person, files::text_of};
 
+/// A message has some 35 values, so the usual limits let in over 100,000.
+const IMPORT_VALUES_FACTOR: usize = 4;
 /// Each holds its file several times over.
 static IMPORTS: Semaphore = Semaphore::const_new(2);
 
@@ -127,21 +129,29 @@ pub(super) async fn import(
     request: Request,
 ) -> Result<Json<Thread>> {
     let bytes = read_body(request, &app, "An import", (app.limits.import_bytes, "import_bytes")).await?;
+    let most_values = app.limits.json_values.saturating_mul(IMPORT_VALUES_FACTOR);
     let _place = IMPORTS.acquire().await;
-    let read = tokio::task::spawn_blocking(move || read_export(&bytes)).await.map_err(ApiError::internal)?;
-    let file = read.map_err(|why| ApiError::invalid(format!("Nothing was imported: the file {}.", clip(&why, 400))))?;
+    let read = move || {
+        let refusal = |why: String| format!("Nothing was imported: the file {}.", clip(&why, 400));
+        let text = text_of(&bytes).map_err(|why| ApiError::invalid(refusal(why)))?;
+        if JsonSize::of(&*text).values > most_values {
+            let why = format!("has more than {most_values} values ({IMPORT_VALUES_FACTOR} times limits.json_values)");
+            return Err(ApiError::over_limit(refusal(why)));
+        }
+        read_export(&text).map_err(|why| ApiError::invalid(refusal(why)))
+    };
+    let file = tokio::task::spawn_blocking(read).await.map_err(ApiError::internal)??;
     Ok(Json(app.threads.import(&person.id, file).await?.snapshot(None, PAGE_MESSAGES).await?))
 }
 
-fn read_export(bytes: &[u8]) -> std::result::Result<Portable, String> {
+fn read_export(text: &str) -> std::result::Result<Portable, String> {
     #[derive(Deserialize)]
     struct Heading {
         format: String,
         version: Option<Value>,
     }
-    let text = text_of(bytes)?;
     let not_ours = || "is not one that Sidelight's \"Export as JSON\" wrote".to_owned();
-    let heading: Heading = serde_json::from_str(&text).map_err(|error| match error.is_data() {
+    let heading: Heading = serde_json::from_str(text).map_err(|error| match error.is_data() {
         true => not_ours(),
         false => format!("is not JSON, or is cut short ({error})"),
     })?;
@@ -151,6 +161,6 @@ fn read_export(bytes: &[u8]) -> std::result::Result<Portable, String> {
     if heading.version.and_then(|version| version.as_u64()).is_some_and(|version| version > Portable::VERSION.into()) {
         return Err("was written by a newer Sidelight".into());
     }
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
         .map_err(|error| format!("has a fault at {error}"))
 }

@@ -1,12 +1,12 @@
 //! The few API calls that commands make of a running server.
 
 use anyhow::{Context, Result, anyhow};
-use eventsource_stream::Eventsource;
-use futures::{Stream, StreamExt};
+use futures::{Stream, StreamExt, TryStreamExt};
 use reqwest::{Method, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sidelight_protocol::{ErrorBody, Event, Seq};
+use sse_stream::SseStream;
 
 use crate::data_dir::Running;
 
@@ -41,11 +41,11 @@ impl Client {
 
     pub async fn events(&self, thread: &str, after: Seq) -> Result<impl Stream<Item = Result<Event>> + use<>> {
         let response = self.send(self.request(Method::GET, &format!("{thread}/events?after={after}"))).await?;
-        let read = |event: Result<eventsource_stream::Event, _>| {
-            let event = event.map_err(|_| anyhow!("the server went away; the thread keeps what was shown"))?;
-            serde_json::from_str(&event.data).context("the running server is of another version; restart it")
-        };
-        Ok(response.bytes_stream().eventsource().map(read))
+        let events = SseStream::from_bytes_stream(response.bytes_stream());
+        Ok(events.try_filter_map(|event| std::future::ready(Ok(event.data))).map(|data| {
+            let data = data.map_err(|_| anyhow!("the server went away; the thread keeps what was shown"))?;
+            serde_json::from_str(&data).context("the running server is of another version; restart it")
+        }))
     }
 
     fn request(&self, method: Method, route: &str) -> RequestBuilder {

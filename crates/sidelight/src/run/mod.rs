@@ -17,8 +17,8 @@ use self::printer::Printer;
 pub(crate) use self::{client::Client, printer::printable};
 use crate::{
     Extensions, Server, ServerOptions,
-    cli::stop_signal,
     data_dir::{DataDir, Running},
+    signals::stop_signal,
 };
 
 /// What a shell reports for a command that Ctrl+C ended.

@@ -17,6 +17,7 @@ mod edits;
 mod everyday;
 mod examples;
 mod instances;
+mod json_limits;
 mod long_calls;
 mod mcp;
 mod mcp_endpoint;

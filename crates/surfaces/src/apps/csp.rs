@@ -70,10 +70,7 @@ pub(crate) fn connection_allowlist(csp: &AppCsp) -> String {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{
-        prelude::*,
-        test_runner::{Config, RngSeed},
-    };
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -118,7 +115,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(ProptestConfig { cases: 2000, ..sidelight_testkit::seeded() })]
 
         #[test]
         fn a_granted_source_is_one_word_of_a_header(
@@ -128,6 +125,25 @@ mod tests {
                 prop_assert!(granted.chars().all(|c| c.is_ascii_graphic() && !";,'\"\\".contains(c)), "{}", granted);
                 prop_assert_eq!(source(&granted), Some(granted));
             }
+        }
+
+        #[test]
+        fn fuzz_a_granted_source_names_the_host_that_a_url_parser_reads(
+            declared in sidelight_testkit::mutated_text(
+                ["https://*.maps.example.org/", "cdn.example/npm/@a/*", "ws://localhost:*", "http://127.0.0.1:5173", "blob:"]
+                    .map(String::from).into()
+            )
+        ) {
+            let Some(granted) = source(&declared).filter(|granted| granted.contains("://")) else { return Ok(()) };
+            let concrete = granted.replacen("://*.", "://any.", 1).replacen(":*", ":1", 1);
+            let url = url::Url::parse(&concrete).unwrap();
+            let host = concrete.split_once("://").unwrap().1.split([':', '/']).next();
+            prop_assert!(url.host_str() == host && url.username().is_empty() && !concrete.contains('*'), "{}", granted);
+            prop_assert_eq!(source(&granted), Some(granted.clone()));
+            let directives = |csp: &AppCsp| content_security_policy(csp).matches([';', ',']).count();
+            let csp = AppCsp { connect_domains: vec![granted.clone()], frame_domains: vec![granted], ..AppCsp::default() };
+            prop_assert_eq!(directives(&csp), directives(&AppCsp::default()));
+            prop_assert_eq!(connection_allowlist(&csp).matches(['"', ' ']).count(), 2);
         }
     }
 }

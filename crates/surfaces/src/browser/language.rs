@@ -201,7 +201,7 @@ pub(super) fn one_line(text: &str, chars: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+    use proptest::{prelude::*, sample::select};
 
     use super::*;
 
@@ -240,7 +240,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(sidelight_testkit::seeded())]
 
         #[test]
         fn whatever_is_accepted_reads_the_same_again_and_has_a_title_of_one_line(
@@ -254,6 +254,25 @@ mod tests {
             if let Ok(Task { steps, .. }) = read(action.into()) {
                 prop_assert_eq!(&read(json!(steps[0])).unwrap().steps, &steps);
                 prop_assert!(!title(&steps[0], None).contains(char::is_control));
+            }
+        }
+
+        #[test]
+        fn fuzz_a_damaged_task_is_refused_briefly_or_read_whole(action in sidelight_testkit::mutated_json(vec![
+            json!({"type": "sequence", "steps": [{"type": "open_tab", "url": "https://a.example"}, {"type": "click", "ref": "e1"}]}),
+            json!({"type": "sequence", "steps": [{"type": "wait", "ms": 5, "text": "a"}, {"type": "close_tab", "tabId": 3}]}),
+            json!({"type": "fill_field", "selector": "#a", "value": "b", "label": "c", "page": 1}),
+            json!({"type": "scroll", "direction": "down", "pixels": 9, "ref": "e2", "host": "a.example"}),
+            json!({"type": "call_page_tool", "name": "add", "arguments": {"a": [1]}, "accept": true}),
+        ])) {
+            let written = action["steps"].as_array().filter(|_| action["type"] == "sequence").map_or(1, Vec::len);
+            match read(action) {
+                Ok(Task { steps, .. }) => {
+                    prop_assert_eq!(steps.len(), written);
+                    prop_assert!(steps.iter().all(|step| !title(step, None).contains(['\n', '\0', '\u{202e}'])), "{:?}", steps);
+                    prop_assert_eq!(read(json!({"type": "sequence", "steps": steps})).map(|task| task.steps), Ok(steps));
+                }
+                Err(why) => prop_assert!((1..400).contains(&why.chars().count()), "{}", why),
             }
         }
     }

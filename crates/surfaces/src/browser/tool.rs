@@ -1,6 +1,6 @@
 //! `browser_action`.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use async_trait::async_trait;
 use sidelight_gateway::{BUILT_IN_SOURCE, NoResult, ToolDefinition, ToolSource};
@@ -56,6 +56,10 @@ impl BrowserTool {
     }
 }
 
+static TOOLS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(|| {
+    vec![ToolDefinition::new(NAME, "Use your browser", language::DESCRIPTION, language::schema()).charges_itself()]
+});
+
 #[async_trait]
 impl ToolSource for BrowserTool {
     fn id(&self) -> &str {
@@ -63,7 +67,7 @@ impl ToolSource for BrowserTool {
     }
 
     async fn tools(&self, _scope: &Scope) -> Vec<ToolDefinition> {
-        vec![ToolDefinition::new(NAME, "Use your browser", language::DESCRIPTION, language::schema()).charges_itself()]
+        TOOLS.clone()
     }
 
     fn check(&self, _tool: &str, arguments: &JsonObject) -> Result<(), String> {

@@ -6,11 +6,11 @@ use reqwest::{
     Method, Request, StatusCode,
     header::{ACCEPT, HeaderMap, HeaderValue},
 };
-use sidelight_outbound::{Error, Reach};
+use sidelight_outbound::{Error, Reach, is_loopback};
 use sidelight_protocol::{AppCheck, AppFinding};
 use sidelight_threads::clip;
 use tokio::time::timeout;
-use url::{Host, Url};
+use url::Url;
 
 use super::{AppEntry, framing};
 
@@ -29,7 +29,7 @@ struct Page {
 /// `chat` is the address of the chat's first page.
 pub async fn check_app(app: &AppEntry, chat: &Url) -> AppCheck {
     let Some(url) = &app.url else { return AppCheck { findings: Vec::new() } };
-    let findings = if chat.scheme() == "https" && !is_secure(url) {
+    let findings = if chat.scheme() == "https" && url.scheme() != "https" && !is_loopback(url) {
         let message =
             "The chat is on https and the app is on http, and browsers refuse such a frame. Serve the app over https.";
         vec![finding("mixed_content", message.into(), true)]
@@ -44,15 +44,6 @@ pub async fn check_app(app: &AppEntry, chat: &Url) -> AppCheck {
 
 fn finding(code: &str, message: String, blocking: bool) -> AppFinding {
     AppFinding { code: code.into(), message, blocking }
-}
-
-fn is_secure(url: &Url) -> bool {
-    url.scheme() == "https"
-        || match url.host() {
-            Some(Host::Domain(name)) => name.ends_with(".localhost"),
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            _ => false,
-        }
 }
 
 async fn fetch_app(url: &Url, origin: &str) -> Result<Page, Error> {

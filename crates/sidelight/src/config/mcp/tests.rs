@@ -28,6 +28,10 @@ const SAMPLES: [(&str, &str); 10] = [
     ("key.txt", "shop/key.txt"),
 ];
 
+fn sample(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/mcp").join(name)).unwrap()
+}
+
 struct Home(TempDir);
 
 impl Home {
@@ -37,9 +41,8 @@ impl Home {
 
     fn with_samples() -> Self {
         let home = Self::new();
-        for (sample, place) in SAMPLES {
-            let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/mcp").join(sample));
-            home.write(place, text.unwrap().replace("/home/user", home.path()));
+        for (name, place) in SAMPLES {
+            home.write(place, sample(name).replace("/home/user", home.path()));
         }
         home
     }

@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, HashSet};
 
-use proptest::{collection, prelude::*, test_runner::RngSeed};
+use proptest::{collection, prelude::*};
+use sidelight_testkit::mutated_text;
 
 use super::*;
 
@@ -39,7 +40,7 @@ fn ids_by_entry(home: &Home, files: &[BTreeMap<String, bool>], reversed: bool) -
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(sidelight_testkit::seeded())]
 
     #[test]
     fn ids_are_legal_distinct_and_stable(
@@ -71,5 +72,21 @@ proptest! {
         let mut names: Vec<&str> = skipped.chain(ids(&config)).collect();
         names.sort_unstable();
         prop_assert_eq!(names, ["any", "good"]);
+    }
+
+    #[test]
+    fn fuzz_a_damaged_file_gives_legal_servers_or_reasons_and_spares_the_next_file(
+        text in mutated_text(SAMPLES.iter().filter(|(name, _)| name.contains(".json")).map(|(name, _)| sample(name)).collect()),
+        variables in mutated_text(vec![sample("shop.env")]),
+    ) {
+        let home = Home::new();
+        home.write("shop/.vscode/mcp.json", text);
+        home.write("shop/.env", variables);
+        home.write("next.json", json!({"mcpServers": {"spared": {"url": "http://a"}}}).to_string());
+        let config = home.import(&["shop/.vscode/mcp.json", "next.json"]);
+        prop_assert_eq!(&home.describe(&config)["spared"], &json!({"url": "http://a/"}));
+        prop_assert_eq!(ids(&config).into_iter().collect::<HashSet<_>>().len(), config.servers.len());
+        prop_assert!(ids(&config).concat().chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)));
+        prop_assert!(config.skipped.iter().all(|skipped| !skipped.reason.is_empty() && !skipped.reason.contains("t0ken")));
     }
 }
