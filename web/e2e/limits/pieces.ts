@@ -9,6 +9,8 @@ export type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
 
 const PIECE_CHARS = 65_536;
 const CHAIN_LEVELS = 19;
+/** An object counts as three values, and its key as one. */
+const VALUES_PER_LEVEL = 4;
 /** Room for the message that holds them. */
 const VALUES_AROUND = 100;
 /** Many different words, which cost the search index what real text does. */
@@ -42,7 +44,7 @@ export function zeros(values: number): Generator<string> {
 /** Just under this many values, nearly all of them objects with one field: the dearest to hold in memory. */
 export function objects(values: number): string[] {
   const chain = `${'{"a":'.repeat(CHAIN_LEVELS)}0${"}".repeat(CHAIN_LEVELS)}`;
-  return [`[${times(Math.floor((values - VALUES_AROUND) / (CHAIN_LEVELS + 1)), () => chain).join()}]`];
+  return [`[${times(Math.floor((values - VALUES_AROUND) / (VALUES_PER_LEVEL * CHAIN_LEVELS + 1)), () => chain).join()}]`];
 }
 
 export function nested(levels: number): string {

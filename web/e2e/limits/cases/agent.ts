@@ -72,7 +72,7 @@ export const FROM_AN_AGENT: Case[] = [
       assertDone(answer);
       assertWhole(await rig.blob(callsOf(answer)[0]?.storedArguments?.value), joined(objects(most)));
     },
-    over: async (rig, most) => failureOf(await play(rig, ownCall(zeros(60 * most)))),
+    over: async (rig, most) => failureOf(await play(rig, ownCall(zeros(30 * most)))),
   },
   {
     limit: "partsBytes",

@@ -95,21 +95,21 @@ export const FROM_A_CLIENT: Case[] = [
   },
   {
     limit: "jsonValues",
-    way: "client, 8 times (all that a body holds)",
+    way: "client, 4 times (all that a body holds)",
     config: mcpOver("HTTP"),
     under: (rig, most) => assertPassedOn(rig, joined(objects(most))),
-    over: async (rig, most) => refusal(await callByHand(rig, zeros(8 * most))),
+    over: async (rig, most) => refusal(await callByHand(rig, zeros(4 * most))),
   },
   {
     limit: "jsonValues",
-    way: "client of /mcp, 8 times",
+    way: "client of /mcp, 4 times",
     config: mcpOver("HTTP"),
     async under(rig, most) {
       accepted(await rig.callAsMcpClient("peer_work", between('{"value":', objects(most), "}")));
       assertWhole(valueGiven(rig.peers), joined(objects(most)));
     },
     over: async (rig, most) =>
-      refusal(await rig.callAsMcpClient("peer_work", between('{"value":', zeros(8 * most), "}"))),
+      refusal(await rig.callAsMcpClient("peer_work", between('{"value":', zeros(4 * most), "}"))),
   },
   {
     limit: "bodyBytes",

@@ -135,6 +135,6 @@ export const OF_FILES: Case[] = [
       const value = joined(objects(IMPORT_VALUES_FACTOR * most));
       assertWhole(JSON.stringify(accepted(await importCall(rig, [value]))), value);
     },
-    over: async (rig, most) => refusal(await importCall(rig, zeros(25 * IMPORT_VALUES_FACTOR * most))),
+    over: async (rig, most) => refusal(await importCall(rig, zeros(12 * IMPORT_VALUES_FACTOR * most))),
   },
 ];

@@ -39,7 +39,7 @@ function result(
 
 const ENDLESS = { shape: AS_TEXT, under: (most: number) => quoted(most - ENVELOPE), over: () => quoted(Infinity) };
 // A message may have twice `result_bytes`, which is room for this many.
-const MANY = { shape: AS_DATA, under: objects, over: (most: number) => zeros(30 * most) };
+const MANY = { shape: AS_DATA, under: objects, over: (most: number) => zeros(15 * most) };
 const LARGE = { ...ENDLESS, over: (most: number) => quoted(1.9 * most) };
 const DEEP = {
   shape: AS_DATA,
@@ -91,9 +91,9 @@ export const FROM_AN_MCP_SERVER: Case[] = [
   result("resultBytes", "HTTP", "endless", ENDLESS),
   result("resultBytes", "HTTP events", "endless", ENDLESS),
   result("resultBytes", "HTTP", "nearly twice", LARGE),
-  result("jsonValues", "stdio", "30 times", MANY),
-  result("jsonValues", "HTTP", "30 times", MANY),
-  result("jsonValues", "HTTP events", "30 times", MANY),
+  result("jsonValues", "stdio", "15 times", MANY),
+  result("jsonValues", "HTTP", "15 times", MANY),
+  result("jsonValues", "HTTP events", "15 times", MANY),
   result("jsonDepth", "stdio", "100 times", DEEP),
   result("jsonDepth", "HTTP", "100 times", DEEP),
   result("jsonDepth", "HTTP events", "100 times", DEEP),

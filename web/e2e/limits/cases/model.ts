@@ -103,7 +103,7 @@ export const FROM_THE_MODEL: Case[] = [
     (most) => quoted(most - ENVELOPE),
     () => quoted(Infinity),
   ),
-  argument("model, arguments, 8 times", "jsonValues", objects, (most) => zeros(8 * most)),
+  argument("model, arguments, 4 times", "jsonValues", objects, (most) => zeros(4 * most)),
   argument(
     "model, arguments, 100 times",
     "jsonDepth",

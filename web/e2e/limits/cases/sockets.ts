@@ -99,21 +99,21 @@ export const OVER_SOCKETS: Case[] = [
   },
   {
     limit: "jsonValues",
-    way: "tab, 8 times (all that a frame holds)",
+    way: "tab, 4 times (all that a frame holds)",
     config: mcpOver("HTTP"),
     under: (rig, most) => assertPassedOn(rig, joined(objects(most))),
-    over: async (rig, most) => (await callAsApp(rig, joined(zeros(8 * most)))).refusal(),
+    over: async (rig, most) => (await callAsApp(rig, joined(zeros(4 * most)))).refusal(),
   },
   {
     limit: "jsonValues",
-    way: "mini app's tab, 8 times",
+    way: "mini app's tab, 4 times",
     ...BESIDE_MINI_APP,
     under: (rig, most) => assertResultKept(rig, joined(objects(most))),
-    over: (rig, most) => refusedResult(rig, zeros(8 * most)),
+    over: (rig, most) => refusedResult(rig, zeros(4 * most)),
   },
   {
     limit: "jsonValues",
-    way: "device, 8 times",
+    way: "device, 4 times",
     async under(rig, most) {
       const device = await pairDevice(rig);
       const replying = replyOfDevice(device, between(',"unknown":', objects(most), ""));
@@ -124,7 +124,7 @@ export const OVER_SOCKETS: Case[] = [
     },
     async over(rig, most) {
       const device = await pairDevice(rig);
-      device.send(joined(between('{"type":"ping","unknown":', zeros(8 * most), "}")));
+      device.send(joined(between('{"type":"ping","unknown":', zeros(4 * most), "}")));
       return device.refusal();
     },
   },
