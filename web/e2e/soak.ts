@@ -27,7 +27,7 @@ const [seed, kills, rounds] = [wholeNumber("seed"), wholeNumber("kills"), wholeN
 const plan = { seed, kills, rounds, minutes: wholeNumber("minutes") };
 console.log(`Seed ${seed}: ${kills} kills on ${values.postgres ? "PostgreSQL" : "SQLite"}\n`);
 const began = Date.now();
-const world = await World.create(values);
+const world = await World.create({ store: values.postgres ? "postgres" : "disk", release: values.release });
 for (const signal of ["SIGINT", "SIGTERM"])
   process.on(signal, () => world.witness.abandon("stuck", `the run was ended by ${signal}`));
 const outcome = await soak(world, plan);

@@ -44,7 +44,9 @@ export function zeros(values: number): Generator<string> {
 /** Just under this many values, nearly all of them objects with one field: the dearest to hold in memory. */
 export function objects(values: number): string[] {
   const chain = `${'{"a":'.repeat(CHAIN_LEVELS)}0${"}".repeat(CHAIN_LEVELS)}`;
-  return [`[${times(Math.floor((values - VALUES_AROUND) / (VALUES_PER_LEVEL * CHAIN_LEVELS + 1)), () => chain).join()}]`];
+  return [
+    `[${times(Math.floor((values - VALUES_AROUND) / (VALUES_PER_LEVEL * CHAIN_LEVELS + 1)), () => chain).join()}]`,
+  ];
 }
 
 export function nested(levels: number): string {

@@ -23,8 +23,9 @@ export interface Fault {
 type Inflict = Fault["inflict"];
 
 const ANY_MOMENT: Moment[] = ["call", "agent's call", "tab's call", "browser step", "ask", "answer", "message"];
-const DISK_IS_FULL = /disk is full|No space left/;
-const WRITER_WAITS = /waiting for the store.*disk is full/;
+/** SQLite calls some writes that find no space an I/O error. */
+const DISK_IS_FULL = /disk is full|No space left|disk I\/O error/;
+const WRITER_WAITS = /waiting for the store.*(disk is full|disk I\/O error)/;
 /** More than the kernel buffers for a connection, which is 4 MiB by default. */
 const FLOOD = { words: 800, wordChars: 7_500 };
 
@@ -164,22 +165,24 @@ function fault(name: string, share: number, proof: string, inflict: Inflict, mor
   return { name, share, proof, inflict, endsServer: false, moments: ANY_MOMENT, ...more };
 }
 
-export function faultsFor({ store }: World): Fault[] {
+function faultsOfStore({ store }: World): Fault[] {
   const endsServer = true;
-  const ofStore =
-    store instanceof Disk
-      ? [
-          fault("fill the disk", 0.04, "hit: a write, with ENOSPC", fillDisk(store)),
-          fault("restart on a full disk", 0.03, "hit: a start, on a full disk", restartOnFullDisk(store), {
-            endsServer,
-          }),
-        ]
-      : [
-          fault("crash PostgreSQL", 0.04, "hit: PostgreSQL", crashDatabase(store, false)),
-          fault("crash PostgreSQL and the server", 0.02, "hit: PostgreSQL and the server", crashDatabase(store, true), {
-            endsServer,
-          }),
-        ];
+  if (!store) return [];
+  if (store instanceof Disk)
+    return [
+      fault("fill the disk", 0.04, "hit: a write, with ENOSPC", fillDisk(store)),
+      fault("restart on a full disk", 0.03, "hit: a start, on a full disk", restartOnFullDisk(store), { endsServer }),
+    ];
+  return [
+    fault("crash PostgreSQL", 0.04, "hit: PostgreSQL", crashDatabase(store, false)),
+    fault("crash PostgreSQL and the server", 0.02, "hit: PostgreSQL and the server", crashDatabase(store, true), {
+      endsServer,
+    }),
+  ];
+}
+
+export function faultsFor(world: World): Fault[] {
+  const endsServer = true;
   return [
     fault("kill -9 the server", 1, "turn: server_stopped", restart("SIGKILL"), { endsServer }),
     fault("SIGTERM the server", 0.08, "fault: SIGTERM the server", restart("SIGTERM"), { endsServer }),
@@ -195,6 +198,6 @@ export function faultsFor({ store }: World): Fault[] {
     fault("cut the browser", 0.1, "hit: device", cut("device"), { moments: ["browser step"] }),
     fault("pause readers", 0.1, "hit: a reader, paused", pauseReaders),
     fault("stall readers in a flood", 0.02, "hit: readers, stalled for a whole flood", stallInFlood),
-    ...ofStore,
+    ...faultsOfStore(world),
   ];
 }

@@ -6,6 +6,7 @@ import type { World } from "./world.ts";
 
 /** How far each may rise between the earlier and the later rounds. Pools and the allocator keep some of what they had. */
 const SLACK = { anonymousKiB: 8 * 1024, descriptors: 4, threads: 4 };
+const LONGEST_BACK_OFF_MS = 10_000;
 const BUSY = /^sidelight_(connections|open_turns)\b.* (?!0$)\S+$/gm;
 
 /** The least of several looks, since the sockets of the looks themselves take a moment to close. */
@@ -23,6 +24,9 @@ export async function usageAtRest({ rest, subject, witness }: World, fresh?: Usa
     // Before the requests, which have sockets too.
     const usage = usageOf(subject.pid);
     const { connections } = await rest.json<ConnectionList>("GET", "/api/connections");
+    // After many kills a server's next start is minutes away. A person would press Restart.
+    for (const { id, retryAt = 0 } of connections)
+      if (retryAt > Date.now() + LONGEST_BACK_OFF_MS) await rest.answer("POST", `/api/connections/${id}/restart`);
     const busy = (await rest.answer("GET", "/metrics")).body.match(BUSY) ?? [];
     const unready = connections.filter(({ state }) => state !== "ready").map(({ id, state }) => `${id} ${state}`);
     const excess = (["children", "plainDescriptors"] as const)

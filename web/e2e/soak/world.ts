@@ -16,7 +16,8 @@ import { Subject } from "./subject.ts";
 import { Witness } from "./witness.ts";
 
 export interface WorldOptions {
-  postgres: boolean;
+  /** A plain folder cannot be filled, and needs no right to mount. */
+  store: "disk" | "folder" | "postgres";
   release: boolean;
 }
 
@@ -58,7 +59,7 @@ export class World {
 
   private constructor(
     private readonly folder: string,
-    readonly store: Disk | Postgres,
+    readonly store: Disk | Postgres | undefined,
     binary: string,
   ) {
     const files = ["--config", join(folder, "sidelight.toml"), "--data-dir", join(folder, "disk/data")];
@@ -71,10 +72,11 @@ export class World {
     this.archive = new Archive(this.rest, this.witness);
   }
 
-  static async create({ postgres, release }: WorldOptions): Promise<World> {
+  static async create({ store, release }: WorldOptions): Promise<World> {
     const binary = binaryPath(release ? "../release/sidelight" : "sidelight");
     const folder = realpathSync(mkdtempSync(join(tmpdir(), "sidelight-soak-")));
-    return new World(folder, postgres ? new Postgres() : await Disk.mount(join(folder, "disk")), binary);
+    if (store === "postgres") return new World(folder, new Postgres(), binary);
+    return new World(folder, store === "disk" ? await Disk.mount(join(folder, "disk")) : undefined, binary);
   }
 
   async start(): Promise<void> {
@@ -99,7 +101,7 @@ export class World {
     this.model.stop();
     await this.tools.stop();
     if (this.store instanceof Postgres) await this.store.stop();
-    else this.store.unmount();
+    else this.store?.unmount();
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -89,3 +89,35 @@ async fn a_turn_goes_on_when_postgres_drops_its_connections() {
     assert_eq!(events.until("turn.ended").await["reason"], "done");
     assert_eq!(text_of(&chat.last_message(&app).await), "before \u{0}after");
 }
+
+/// A cap on the size of files stands in for a full disk, which takes a mount. The long soak test fills a real one.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_turn_waits_out_a_disk_that_takes_no_writes() {
+    let mut app = App::new().await;
+    let (wrapper, ignoring) = (app.home.path().join("wrapper"), format!("trap '' XFSZ; exec {:?} \"$@\"", app.program));
+    // Written by another process, since a file that this one has open for writing cannot be run.
+    let write = format!("printf '#!/bin/sh\\n%s' \"$0\" > {wrapper:?} && chmod +x {wrapper:?}");
+    assert!(std::process::Command::new("sh").args(["-c", &write, &ignoring]).status().unwrap().success());
+    app.program = wrapper;
+    let mut app = app.started().await;
+    let pid = app.pid().to_string();
+    let cap = |bytes: &str| {
+        let mut prlimit = std::process::Command::new("prlimit");
+        assert!(prlimit.args(["--pid", &pid, &format!("--fsize={bytes}:")]).status().unwrap().success());
+    };
+    let chat = app.new_chat().await;
+    app.model.reply(json!([{"text": "Before"}, {"gate": "full"}, {"text": " and after"}]));
+    let mut events = chat.send(&app, "go").await;
+    events.until("text.delta").await;
+
+    cap("1");
+    app.model.release("full");
+    let (status, refusal) = app.call(Method::POST, "/api/threads", json!({})).await;
+    assert!(status == 503 && refusal.to_string().contains("disk is full"), "{status} {refusal}");
+    cap("unlimited");
+    assert_eq!(events.until("turn.ended").await["reason"], "done");
+    app.kill().await;
+    app.restart().await;
+    assert_eq!(text_of(&chat.last_message(&app).await), "Before and after");
+}

@@ -94,7 +94,10 @@ impl Agent {
                 {"optionId": "once", "name": "Once", "kind": "allow_once"},
             ]);
             let params = json!({"toolCall": {"toolCallId": id}, "options": options});
-            assert_eq!(self.peer.request("session/request_permission", params).await["outcome"]["optionId"], "once");
+            if self.peer.request("session/request_permission", params).await["outcome"]["optionId"] != "once" {
+                self.update(json!({"sessionUpdate": "tool_call_update", "toolCallId": id, "status": "failed"}));
+                return "Not allowed.".into();
+            }
         }
         let result = tokio::select! {
             answer = self.mcp("tools/call", json!({"name": tool, "arguments": arguments})) => answer["result"]["content"][0]["text"].clone(),

@@ -152,9 +152,13 @@ impl App {
 
     /// Such as `STOP`.
     pub fn signal(&self, name: &str) {
-        let Host::Process(child) = &self.host else { panic!("no process") };
-        let signal = format!("kill -{name} {}", child.id().unwrap());
+        let signal = format!("kill -{name} {}", self.pid());
         assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    }
+
+    pub fn pid(&self) -> u32 {
+        let Host::Process(child) = &self.host else { panic!("no process") };
+        child.id().unwrap()
     }
 
     /// It must exit cleanly.
