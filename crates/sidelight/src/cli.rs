@@ -18,7 +18,7 @@ use sidelight_surfaces::Charts;
 use tracing_subscriber::EnvFilter;
 
 use crate::{
-    Environment, Extensions, Server, ServerOptions, app_commands, backup, bridge,
+    Environment, Extensions, Server, ServerOptions, allocator, app_commands, backup, bridge,
     config::Config,
     data_dir::DataDir,
     doctor, extension, files, http, mcp_list, run,
@@ -175,6 +175,7 @@ struct Places {
 
 /// Runs the command line of this process.
 pub fn main(extensions: Extensions) -> ExitCode {
+    allocator::return_large_blocks();
     let cli = Cli::parse();
     let filter = EnvFilter::try_from_env("SIDELIGHT_LOG").unwrap_or_else(|_| EnvFilter::new(USUAL_LOG));
     let command = cli.command.unwrap_or(Command::Serve(cli.serve));

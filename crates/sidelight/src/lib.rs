@@ -3,6 +3,7 @@
 //! To add a kind of agent or a source of tools, write a `main` that passes them to [`main`] as [`Extensions`].
 
 mod agents;
+mod allocator;
 mod app_commands;
 mod app_watch;
 mod auth;

@@ -65,7 +65,7 @@ export const FROM_AN_AGENT: Case[] = [
   spoken("ACP agent, one line, endless", (pieces) => between(CHUNK_START, pieces, CHUNK_END), SOME_BOUND),
   {
     limit: "jsonValues",
-    way: "ACP agent, 60 times",
+    way: "ACP agent, 30 times",
     ...ON_THE_AGENT,
     async under(rig, most) {
       const answer = await play(rig, ownCall(objects(most)));

@@ -130,7 +130,7 @@ export const OF_FILES: Case[] = [
   },
   {
     limit: "jsonValues",
-    way: "import, 25 times its own share",
+    way: "import, 12 times its own share",
     async under(rig, most) {
       const value = joined(objects(IMPORT_VALUES_FACTOR * most));
       assertWhole(JSON.stringify(accepted(await importCall(rig, [value]))), value);
