@@ -180,7 +180,8 @@ pub fn main(extensions: Extensions) -> ExitCode {
     let filter = EnvFilter::try_from_env("SIDELIGHT_LOG").unwrap_or_else(|_| EnvFilter::new(USUAL_LOG));
     let command = cli.command.unwrap_or(Command::Serve(cli.serve));
     let logs_json = matches!(&command, Command::Serve(serve) if serve.log_format == LogFormat::Json);
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
+    // Reporting that the log cannot be written, as on a full disk or a closed pipe, would panic in the task that logged.
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).log_internal_errors(false);
     if logs_json {
         log.json().flatten_event(true).init()
     } else {

@@ -91,11 +91,13 @@ async fn a_turn_goes_on_when_postgres_drops_its_connections() {
 }
 
 /// A cap on the size of files stands in for a full disk, which takes a mount. The long soak test fills a real one.
+/// The log is on that disk too.
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_turn_waits_out_a_disk_that_takes_no_writes() {
     let mut app = App::new().await;
-    let (wrapper, ignoring) = (app.home.path().join("wrapper"), format!("trap '' XFSZ; exec {:?} \"$@\"", app.program));
+    let (wrapper, ignoring) =
+        (app.home.path().join("wrapper"), format!("trap '' XFSZ; exec {:?} \"$@\" 2>>log", app.program));
     // Written by another process, since a file that this one has open for writing cannot be run.
     let write = format!("printf '#!/bin/sh\\n%s' \"$0\" > {wrapper:?} && chmod +x {wrapper:?}");
     assert!(std::process::Command::new("sh").args(["-c", &write, &ignoring]).status().unwrap().success());
