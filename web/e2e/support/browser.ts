@@ -11,6 +11,8 @@ const FEATURES_OFF = [
   // Each window would load the address bar's pop-ups, which costs more than most tests do.
   "WebUIOmniboxPopup",
   "WebUIOmniboxAimPopup",
+  // A new context cannot use the renderer that was kept ready for the last one.
+  "SpareRendererForSitePerProcess",
   // Playwright needs these off.
   "AvoidCorsURLLoaderRestartOnRedirect",
   "AvoidUnnecessaryBeforeUnloadCheckSync",
