@@ -3,7 +3,7 @@
 use sidelight_protocol::{AuditAction, AuditEntry, JsonObject, Timestamp};
 
 use crate::{
-    Result, Store, new_id, now,
+    Result, Store, now, ordered_id,
     values::{from_word, like_pattern, to_word, without_nul},
 };
 
@@ -14,6 +14,8 @@ const ROWS_FORGOTTEN_AT_ONCE: i64 = 1000;
 pub struct Audited {
     pub id: String,
     pub at: Timestamp,
+    /// Orders the entries of one millisecond.
+    pub place: String,
     pub person: String,
     pub action: AuditAction,
     pub subject: String,
@@ -27,8 +29,9 @@ pub struct Audited {
 impl Audited {
     pub fn new(person: &str, action: AuditAction, subject: &str, surface: &str) -> Self {
         Self {
-            id: new_id("aud"),
+            id: ordered_id("aud"),
             at: now(),
+            place: ordered_id(""),
             person: person.to_owned(),
             action,
             subject: subject.to_owned(),
@@ -57,6 +60,9 @@ impl Audited {
     }
 }
 
+/// The time and place of an entry.
+pub type AuditCursor = (Timestamp, String);
+
 /// Empty texts match everything.
 #[derive(Clone, Default)]
 pub struct AuditFilter {
@@ -67,8 +73,7 @@ pub struct AuditFilter {
     /// In the subject, the surface or the details.
     pub text: String,
     pub from: Timestamp,
-    /// The time and id of the last entry of the page before.
-    pub before: Option<(Timestamp, String)>,
+    pub before: Option<AuditCursor>,
 }
 
 /// A tool that an agent runs itself is written again as more of it becomes known.
@@ -76,8 +81,8 @@ macro_rules! insert_audited {
     ($entry:expr, $executor:expr) => {{
         let (entry, text): (&$crate::Audited, _) = ($entry, $crate::values::without_nul);
         sqlx::query(
-            "INSERT INTO audit (id, at, person, action, subject, agent, surface, thread_id, outcome, details)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            "INSERT INTO audit (id, at, person, action, subject, agent, surface, thread_id, outcome, details, place)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
              ON CONFLICT (id) DO UPDATE SET subject = $5, outcome = $9, details = $10",
         )
         .bind(&entry.id)
@@ -90,13 +95,15 @@ macro_rules! insert_audited {
         .bind(&entry.thread_id)
         .bind(&entry.outcome)
         .bind(serde_json::to_string(&entry.details)?)
+        .bind(&entry.place)
         .execute($executor)
         .await?;
     }};
 }
 pub(crate) use insert_audited;
 
-type Row = (String, Timestamp, String, String, String, String, Option<String>, String, Option<String>, String, String);
+type Row =
+    (String, Timestamp, String, String, String, String, Option<String>, String, Option<String>, String, String, String);
 
 impl Store {
     pub async fn audit(&self, entry: &Audited) -> Result<()> {
@@ -104,32 +111,45 @@ impl Store {
         Ok(())
     }
 
-    /// Latest first.
-    pub async fn audit_entries(&self, filter: &AuditFilter, limit: usize) -> Result<Vec<AuditEntry>> {
+    /// Latest first, and the `before` of the next page if there is one.
+    pub async fn audit_page(
+        &self,
+        filter: &AuditFilter,
+        limit: usize,
+    ) -> Result<(Vec<AuditEntry>, Option<AuditCursor>)> {
         macro_rules! query {
             ($person:literal) => {
                 concat!(
-                    "SELECT audit.id, at, person, COALESCE(name, ''), action, audit.subject, agent, surface, thread_id, outcome, details
+                    "SELECT audit.id, at, person, COALESCE(name, ''), action, audit.subject, agent, surface, thread_id, outcome, details, place
                      FROM audit LEFT JOIN people ON people.id = person WHERE ",
                     $person,
                     r" AND ($2 = '' OR action = $2) AND ($3 = '' OR agent = $3) AND ($4 = '' OR thread_id = $4)
                        AND ($5 = '%%' OR lower(audit.subject || ' ' || surface || ' ' || details) LIKE lower($5) ESCAPE '\')
-                       AND at >= $6 AND (at, audit.id) < ($7, $8)
-                     ORDER BY at DESC, audit.id DESC LIMIT $9"
+                       AND at >= $6 AND (at, place) < ($7, $8)
+                     ORDER BY at DESC, place DESC LIMIT $9"
                 )
             };
         }
         // Two statements, so that each gets its own index.
         let sql = if filter.person.is_empty() { query!("$1 = ''") } else { query!("person = $1") };
-        let (before, last_id) = filter.before.clone().unwrap_or((Timestamp::MAX, String::new()));
+        let (before, place) = filter.before.clone().unwrap_or((Timestamp::MAX, String::new()));
         let action = filter.action.map(to_word).transpose()?.unwrap_or_default();
         let texts = [&filter.person, &action, &filter.agent, &filter.thread_id, &like_pattern(&filter.text)];
-        let rows: Vec<Row> = on!(&self.read, |pool| {
+        let mut rows: Vec<Row> = on!(&self.read, |pool| {
             let query = texts.into_iter().fold(sqlx::query_as(sql), |query, text| query.bind(without_nul(text)));
-            query.bind(filter.from).bind(before).bind(without_nul(&last_id)).bind(limit as i64).fetch_all(pool).await?
+            query
+                .bind(filter.from)
+                .bind(before)
+                .bind(without_nul(&place))
+                .bind(limit as i64 + 1)
+                .fetch_all(pool)
+                .await?
         });
+        let has_more = rows.len() > limit;
+        rows.truncate(limit);
+        let next = rows.last().filter(|_| has_more).map(|(_, at, .., place)| (*at, place.clone()));
         let entry =
-            |(id, at, person, person_name, action, subject, agent, surface, thread_id, outcome, details): Row| {
+            |(id, at, person, person_name, action, subject, agent, surface, thread_id, outcome, details, _): Row| {
                 let (action, details) = (from_word(action)?, serde_json::from_str(&details)?);
                 Ok(AuditEntry {
                     id,
@@ -145,7 +165,7 @@ impl Store {
                     details,
                 })
             };
-        rows.into_iter().map(entry).collect()
+        Ok((rows.into_iter().map(entry).collect::<Result<_>>()?, next))
     }
 
     /// In small steps, so that threads can write in between.

@@ -22,7 +22,7 @@ impl Store {
             sqlx::query(sql).bind(owner).fetch_all(pool).await?.iter().map(read).collect::<Result<Vec<_>>>()?
         });
         asks.retain(|(_, ask)| ask.expires_at > now());
-        asks.sort_by_key(|(_, ask)| ask.created_at);
+        asks.sort_by_cached_key(|(_, ask)| (ask.created_at, ask.id.clone()));
         Ok(asks)
     }
 

@@ -27,6 +27,7 @@ mod commit;
 mod connect;
 mod credentials;
 mod devices;
+mod ids;
 mod journal;
 mod ledger;
 mod lock;
@@ -48,11 +49,12 @@ mod write;
 
 use std::time::Duration;
 
-pub use audit::{AuditFilter, Audited};
+pub use audit::{AuditCursor, AuditFilter, Audited};
 pub use backup::Contents;
 pub use commit::{Commit, ThreadWrites};
 pub use connect::{Location, Store, latest_format};
 pub use devices::StoredDevice;
+pub use ids::{new_id, ordered_id};
 pub use instances::Instance;
 pub use ledger::{Account, Amount, Charge, Shortfall, to_credits, to_millionths};
 pub use log::{LogRow, MessagePlace, StepRow, StoredEvent};
@@ -61,7 +63,7 @@ pub use people::{OWNER, PersonChange};
 pub use secrets::{NO_OWNER, SealingKey};
 pub use threads::{Claim, Shelf, ThreadCursor, ThreadFilter};
 pub use usage::UsageLine;
-pub use values::{hash, new_id, now};
+pub use values::{hash, now};
 pub use views::{StoredView, ViewCopy, ViewRecord};
 pub use write::Write;
 

@@ -1,21 +1,12 @@
-//! Ids, times and the conversions that every table shares.
+//! Times, and the conversions that every table shares.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use rand::RngExt;
 use serde::{Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 use sidelight_protocol::Timestamp;
 
 use crate::Result;
-
-/// `prefix_` and 100 random bits, in letters and digits that are also legal in a host name.
-pub fn new_id(prefix: &str) -> String {
-    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-    let random: [u8; 20] = rand::rng().random();
-    let letters = random.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
-    prefix.chars().chain(['_']).chain(letters).collect()
-}
 
 pub fn now() -> Timestamp {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Timestamp)

@@ -2,7 +2,9 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
 use serde_json::{from_value, json};
-use sidelight_protocol::{AskOutcome, CallState, Message, Seq, Settings, ThreadStatus, ThreadSummary, ViewRef};
+use sidelight_protocol::{
+    AskOutcome, AuditAction, CallState, Message, Seq, Settings, ThreadStatus, ThreadSummary, ViewRef,
+};
 use sidelight_store::*;
 use tempfile::TempDir;
 
@@ -34,6 +36,7 @@ on_both!(
     a_checkpoint_replaces_its_fragments
     a_new_server_finds_unfolded_fragments_in_the_log
     a_commit_can_be_repeated
+    audit_entries_of_one_millisecond_keep_their_order
     deleting_leaves_nothing_of_a_thread
     an_app_keeps_its_state_and_context
     switches_change_one_by_one
@@ -250,6 +253,26 @@ async fn a_commit_can_be_repeated(store: Store, _: Location) {
     assert_eq!(calls[0].arguments.arguments.keys().collect::<Vec<_>>(), ["z", "a"]);
     for (id, found) in [("call", 1), ("other\0", 0)] {
         assert_eq!(store.calls("a", Some(id)).await.unwrap().len(), found);
+    }
+}
+
+async fn audit_entries_of_one_millisecond_keep_their_order(store: Store, _: Location) {
+    let ids: Vec<String> = ["call", "ask", "aud"].into_iter().cycle().take(20).map(new_id).collect();
+    let entry = |id: &String| Audited { id: id.clone(), at: 1, ..Audited::new("me", AuditAction::Call, "", "") };
+    // An entry that is written again stays where it was.
+    for id in ids.iter().chain(&ids[..5]) {
+        store.audit(&entry(id)).await.unwrap();
+    }
+    for person in ["", "me"] {
+        let (mut filter, mut paged) = (AuditFilter { person: person.into(), ..AuditFilter::default() }, Vec::new());
+        for is_last in [false, false, false, true] {
+            let (entries, next) = store.audit_page(&filter, 5).await.unwrap();
+            assert_eq!(next.is_none(), is_last);
+            paged.extend(entries.into_iter().map(|entry| entry.id));
+            filter.before = next;
+        }
+        paged.reverse();
+        assert_eq!(paged, ids);
     }
 }
 

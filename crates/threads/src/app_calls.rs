@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sidelight_protocol::{CallState, JsonObject, Progress};
-use sidelight_store::{Write, new_id};
+use sidelight_store::{Write, ordered_id};
 use tokio::sync::watch;
 
 use crate::{AppCaller, Call, CallOutcome, LiveThread, Result, call::Place, log::label, parts::new_part};
@@ -17,7 +17,7 @@ impl LiveThread {
         arguments: JsonObject,
         progress: watch::Sender<Option<Progress>>,
     ) -> Result<CallOutcome> {
-        let mut part = new_part(new_id("call"), tool, CallState::Pending);
+        let mut part = new_part(ordered_id("call"), tool, CallState::Pending);
         part.arguments = self.store_arguments(&arguments, &[]).await?;
         let call = Call { progress, ..Call::new(Place::App(self.clone(), app), part, arguments) };
         let (outcome, _) = self.within_limits(self.services.tools.call(&call).await?);

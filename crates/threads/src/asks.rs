@@ -9,7 +9,7 @@ use std::{
 use futures::FutureExt;
 use serde_json::Value;
 use sidelight_protocol::{Ask, AskOutcome, Change, Question};
-use sidelight_store::{Write, new_id, now};
+use sidelight_store::{Write, now, ordered_id};
 use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -142,7 +142,7 @@ impl LiveThread {
         let lifetime = terms.lifetime.unwrap_or(Duration::from_secs(self.services.options.limits.ask_seconds));
         let created_at = now();
         let ask = Ask {
-            id: new_id("ask"),
+            id: ordered_id("ask"),
             created_at,
             expires_at: created_at.saturating_add(lifetime.as_millis().try_into().unwrap_or(i64::MAX)),
             view_id: terms.view_id,

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use sidelight_protocol::{Message, NewThread, Part, RichPart, Seq, Switches, ThreadPatch};
-use sidelight_store::{Commit, ThreadWrites, ViewCopy, Write, new_id, patiently};
+use sidelight_store::{Commit, ThreadWrites, ViewCopy, Write, new_id, ordered_id, patiently};
 
 use crate::{
     LiveThread, Result, ThreadError, Threads, blocks::block_key, detached, log::Log, rewinding::NO_MESSAGE, titles,
@@ -138,11 +138,11 @@ impl Contents {
             writes.push(Write::View(Box::new(copy)));
         }
         for (seq, message) in (1..).zip(self.messages) {
-            let mut message = Message { id: new_id("msg"), client_id: None, replaces: None, ..message };
+            let mut message = Message { id: ordered_id("msg"), client_id: None, replaces: None, ..message };
             for part in &mut message.parts {
                 match part {
                     Part::Tool(call) => {
-                        call.id = new_id("call");
+                        call.id = ordered_id("call");
                         call.view.iter_mut().for_each(|view| renew(&mut view.id));
                     }
                     Part::Rich(block) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures::future::OptionFuture;
 use sidelight_protocol::{CallState, Change, JsonObject, Message, NewMessage, Part, Role};
-use sidelight_store::{Write, new_id, now};
+use sidelight_store::{Write, now, ordered_id};
 use tokio::sync::MutexGuard;
 
 use crate::{LiveThread, OWNER, Result, ThreadError, live::State, parts::new_part, quotes, runner::Plan, titles};
@@ -58,7 +58,7 @@ impl LiveThread {
         arguments: JsonObject,
         client_id: Option<String>,
     ) -> Result<String> {
-        let mut part = new_part(new_id("call"), name, CallState::Pending);
+        let mut part = new_part(ordered_id("call"), name, CallState::Pending);
         self.describe_call(&mut part, arguments).await?;
         let (_sending, sent) = self.begin_sending(&client_id).await?;
         if let Some(sent) = sent {
@@ -185,7 +185,7 @@ fn is_hand_call(message: &Message) -> bool {
 
 pub(crate) fn new_message(role: Role) -> Message {
     Message {
-        id: new_id("msg"),
+        id: ordered_id("msg"),
         role,
         parts: Vec::new(),
         created_at: now(),

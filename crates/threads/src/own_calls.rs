@@ -6,7 +6,7 @@ use sidelight_protocol::{
     Approval, Arguments, AskOutcome, CallState, Change, JsonObject, OwnCall, Part, Permission, PermissionAnswer,
     PermissionOption, PlanEntry, Problem, Question, ToolPart, ToolResult, json_depth,
 };
-use sidelight_store::{hash, new_id, now};
+use sidelight_store::{hash, now, ordered_id};
 
 use crate::{
     AgentThread, CallOutcome, LiveThread, Result, ThreadError, Turn, answers::fault, clip, editable, editable_schema,
@@ -54,7 +54,7 @@ impl OwnReport {
     pub fn new(title: impl Into<String>, category: impl Into<String>) -> Self {
         let call = OwnCall { title: title.into(), category: category.into(), content: Vec::new() };
         Self {
-            id: new_id("call"),
+            id: ordered_id("call"),
             call,
             arguments: JsonObject::new(),
             state: CallState::Running,

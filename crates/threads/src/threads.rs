@@ -13,7 +13,7 @@ use std::{
 use parking_lot::Mutex;
 use serde_json::Value;
 use sidelight_protocol::{AskOutcome, Limits, Message, NewThread, ThreadPatch, ThreadStatus, ThreadSummary};
-use sidelight_store::{Claim, LogRow, Store, new_id, now, patiently};
+use sidelight_store::{Claim, LogRow, Store, now, ordered_id, patiently};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
@@ -299,6 +299,6 @@ fn keep_a_moment(thread: Arc<LiveThread>) {
 }
 
 pub(crate) fn new_summary(agent: Option<String>, app_id: Option<String>) -> ThreadSummary {
-    let (id, title, status, at) = (new_id("thr"), String::new(), ThreadStatus::Idle, now());
+    let (id, title, status, at) = (ordered_id("thr"), String::new(), ThreadStatus::Idle, now());
     ThreadSummary { id, title, agent, app_id, status, created_at: at, updated_at: at, pinned: None, archived: None }
 }

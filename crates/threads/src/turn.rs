@@ -11,7 +11,7 @@ use serde_json::Value;
 use sidelight_protocol::{
     CallState, Change, ContextUse, EndReason, JsonSize, Limits, Message, Part, Problem, Retry, Usage,
 };
-use sidelight_store::{Write, new_id, now, patiently};
+use sidelight_store::{Write, now, ordered_id, patiently};
 use tokio::{
     sync::{OnceCell, SetOnce},
     time::Instant,
@@ -122,7 +122,7 @@ impl Turn {
 
     /// Shows a call whose arguments are still to come, and returns its id.
     pub fn start_call(&self, name: &str) -> String {
-        let call_id = new_id("call");
+        let call_id = ordered_id("call");
         self.heard(|progress| progress.needs_new_part = false);
         let part = new_part(call_id.clone(), name, CallState::Streaming);
         let calls = self.edit(|state| {

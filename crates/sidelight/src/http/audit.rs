@@ -89,10 +89,8 @@ pub(super) async fn list(
 ) -> Result<Json<AuditPage>> {
     let (mut filter, limit) = (filter.for_store()?, page_size(page.limit, PAGE_ENTRIES));
     filter.before = read_cursor(&page.cursor)?.or(filter.before);
-    let mut entries = app.store.audit_entries(&filter, limit + 1).await?;
-    let has_more = entries.len() > limit;
-    entries.truncate(limit);
-    let next_cursor = entries.last().filter(|_| has_more).map(|last| format!("{}.{}", last.at, last.id));
+    let (entries, next) = app.store.audit_page(&filter, limit).await?;
+    let next_cursor = next.map(|(at, place)| format!("{at}.{place}"));
     Ok(Json(AuditPage { entries, next_cursor, retention_days: app.retention_days }))
 }
 
@@ -115,13 +113,13 @@ pub(super) async fn export(
             yield ["\u{feff}".as_bytes(), &csv_lines([COLUMNS.map(str::to_owned)])?].concat();
         }
         loop {
-            let entries = app.store.audit_entries(&filter, ENTRIES_PER_READ).await?;
-            let Some(last) = entries.last() else { break };
-            filter.before = Some((last.at, last.id.clone()));
+            let (entries, next) = app.store.audit_page(&filter, ENTRIES_PER_READ).await?;
             yield match is_csv {
                 true => csv_lines(entries.into_iter().map(cells))?,
                 false => entries.iter().flat_map(|entry| format!("{}\n", json!(entry)).into_bytes()).collect(),
             };
+            let Some(next) = next else { break };
+            filter.before = Some(next);
         }
     });
     let headers = [

@@ -8,7 +8,7 @@ use axum::{
 };
 use serde::Deserialize;
 use sidelight_protocol::Attachment;
-use sidelight_store::{hash, new_id};
+use sidelight_store::{hash, ordered_id};
 use sidelight_threads::clip;
 use utoipa::IntoParams;
 
@@ -44,7 +44,7 @@ pub(super) async fn upload(
     let name = Some(clip(name.trim(), 200)).filter(|name| !name.is_empty()).unwrap_or("file").to_owned();
     let unfit = |why| ApiError::new(StatusCode::BAD_REQUEST, "unreadable_file", format!("{name} {why}."));
     let files::Reading { format, mime_type, text, pages } = files::read(&bytes, &app.limits).await.map_err(unfit)?;
-    let (id, mime_type, text_hash) = (new_id("file"), mime_type.to_owned(), text.as_ref().map(hash));
+    let (id, mime_type, text_hash) = (ordered_id("file"), mime_type.to_owned(), text.as_ref().map(hash));
     let file = Attachment { id, name, format, mime_type, bytes: bytes.len(), hash: hash(&bytes), text_hash, pages };
     // Those of drafts that were abandoned make room. A person could not find them to remove them.
     let unsent = app.store.uploads(&person.id).await?;

@@ -12,7 +12,7 @@ use axum::{
 use serde_json::json;
 use sidelight_gateway::{Borrower, new_token};
 use sidelight_protocol::{AuditAction, JsonSize, McpToken, McpTokenList, MintedMcpToken, NewMcpToken, ThreadPatch};
-use sidelight_store::{new_id, now};
+use sidelight_store::{now, ordered_id};
 use sidelight_threads::{Guest, LiveThread};
 
 use super::{
@@ -97,7 +97,7 @@ pub(super) async fn mint(
 ) -> Result<Json<MintedMcpToken>> {
     let name = admit_new(&new.name, app.store.mcp_tokens(&person.id).await?.len())?;
     let thread_id = Some(standing_thread(&app, &person.id, &name).await?.id().to_owned());
-    let (info, token) = (McpToken { id: new_id("mcp"), name, created_at: now(), thread_id }, new_token());
+    let (info, token) = (McpToken { id: ordered_id("mcp"), name, created_at: now(), thread_id }, new_token());
     app.store
         .audit(&person.did(AuditAction::TokenMinted, &info.name).with(json!({"id": info.id, "kind": "mcp"})))
         .await?;

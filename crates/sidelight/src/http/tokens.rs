@@ -3,7 +3,7 @@
 use axum::{Extension, Json, http::StatusCode};
 use serde_json::json;
 use sidelight_protocol::{ApiToken, ApiTokenList, AuditAction, MintedApiToken, NewApiToken};
-use sidelight_store::{new_id, now};
+use sidelight_store::{now, ordered_id};
 
 use super::{
     AppState,
@@ -53,7 +53,7 @@ pub(super) async fn mint(
     }
     let (created_at, token) = (now(), format!("{API_TOKEN_PREFIX}{}", random_token()));
     let expires_at = created_at + i64::from(days) * 24 * 60 * 60 * 1000;
-    let info = ApiToken { id: new_id("tok"), name, scopes, created_at, expires_at, used_at: None };
+    let info = ApiToken { id: ordered_id("tok"), name, scopes, created_at, expires_at, used_at: None };
     let details = json!({"id": info.id, "kind": "api", "scopes": info.scopes, "days": days});
     app.store.audit(&person.did(AuditAction::TokenMinted, &info.name).with(details)).await?;
     app.store.put_api_token(&person.id, &info, &token).await?;
