@@ -16,6 +16,12 @@ need_chromium() {
   command -v chromium chromium-browser google-chrome >/dev/null || apt_install chromium fonts-dejavu-core
 }
 
+# It only makes tests faster, so a system that has no package of it goes without.
+want_headless_shell() {
+  command -v chromium-headless-shell >/dev/null || ! apt-cache show chromium-headless-shell >/dev/null 2>&1 ||
+    apt_install chromium-headless-shell
+}
+
 # Debian keeps the server's programs off PATH.
 postgres_programs() {
   local initdb

@@ -22,7 +22,7 @@ ask = ["sidelight.show_view"]
 
 let stack: Stack;
 beforeAll(async () => {
-  stack = await Stack.start();
+  stack = await Stack.start({ shell: true });
 });
 afterEach(() => stack.closePages());
 afterAll(() => stack.stop());

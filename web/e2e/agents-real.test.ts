@@ -17,7 +17,7 @@ const BUDGET = APPS.find(({ id }) => id === "budget-allocator") as RealApp;
 
 let stack: Stack;
 beforeAll(async () => {
-  stack = await Stack.start();
+  stack = await Stack.start({ shell: true });
 });
 afterAll(() => stack?.stop());
 

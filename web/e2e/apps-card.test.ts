@@ -51,7 +51,7 @@ beforeAll(async () => {
     slow: { html: OPENAI, tool: { gate: "slow" }, resource: { mimeType: "text/html+skybridge" } },
     ...Object.fromEntries(Object.entries(HEIGHTS).map(([name, [style]]) => [name, { html: selfSizing(style) }])),
   });
-  stack = await Stack.start({ config });
+  stack = await Stack.start({ shell: true, config });
   await serversReady(stack);
 });
 afterAll(() => Promise.all([stack?.stop(), server?.stop()]));

@@ -42,7 +42,10 @@ beforeAll(async () => {
   });
   const policy = `[policy]\nallow = ["lab.*", "changing.*"]\nask = ["lab.asked"]\n`;
   const changing = mcpTable("changing", process.execPath, [join(import.meta.dirname, "apps/changing.js")]);
-  stack = await Stack.start({ config: (model) => scriptedConfig(model) + server.table("lab") + changing + policy });
+  stack = await Stack.start({
+    shell: true,
+    config: (model) => scriptedConfig(model) + server.table("lab") + changing + policy,
+  });
   await serversReady(stack);
 });
 afterAll(() => Promise.all([stack?.stop(), server?.stop()]));

@@ -9,7 +9,9 @@ import { composer, scriptedConfig, send, Stack, threadId } from "./support/index
 const LIMITS = "[limits]\nattachment_bytes = 500000\nattachments_per_message = 8\n";
 
 let stack: Stack;
-beforeAll(async () => void (stack = await Stack.start({ config: (model) => scriptedConfig(model) + LIMITS })));
+beforeAll(
+  async () => void (stack = await Stack.start({ shell: true, config: (model) => scriptedConfig(model) + LIMITS })),
+);
 afterAll(() => stack?.stop());
 afterEach(() => stack.closePages());
 

@@ -23,7 +23,7 @@ let stack: Stack;
 let page: Page;
 let hosts: Set<string>;
 let errors: string[];
-beforeAll(async () => void (stack = await Stack.start()));
+beforeAll(async () => void (stack = await Stack.start({ shell: true })));
 afterAll(() => stack?.stop());
 beforeEach(async () => {
   page = await stack.openPage({ colorScheme: "light", locale: "en-US" });

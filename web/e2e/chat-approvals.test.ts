@@ -4,7 +4,10 @@ import { composer, scriptedConfig, send, Stack, threadId, viewNamed } from "./su
 
 let stack: Stack;
 beforeAll(async () => {
-  stack = await Stack.start({ config: (url) => `${scriptedConfig(url)}\n[policy]\nask = ["sidelight.show_view"]` });
+  stack = await Stack.start({
+    shell: true,
+    config: (url) => `${scriptedConfig(url)}\n[policy]\nask = ["sidelight.show_view"]`,
+  });
 });
 afterEach(() => stack.closePages());
 afterAll(() => stack.stop());

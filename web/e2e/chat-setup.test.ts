@@ -3,7 +3,7 @@ import { afterEach, beforeEach, expect, it } from "vitest";
 import { composer, scriptedConfig, send, showView, Stack, viewNamed } from "./support/index.ts";
 
 let stack: Stack;
-beforeEach(async () => void (stack = await Stack.start({ config: () => "auto_title = false" })));
+beforeEach(async () => void (stack = await Stack.start({ shell: true, config: () => "auto_title = false" })));
 afterEach(() => stack.stop());
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });

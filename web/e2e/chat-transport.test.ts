@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from "vite
 import { composer, scriptedConfig, send, showView, Stack, threadId } from "./support/index.ts";
 
 let stack: Stack;
-beforeAll(async () => void (stack = await Stack.start()));
+beforeAll(async () => void (stack = await Stack.start({ shell: true })));
 afterEach(() => stack.closePages());
 afterAll(() => stack.stop());
 

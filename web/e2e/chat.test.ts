@@ -4,7 +4,7 @@ import { composer, scriptedConfig, send, showView, Stack, threadId } from "./sup
 
 let stack: Stack;
 beforeAll(async () => {
-  stack = await Stack.start({ config: (url) => `${scriptedConfig(url)}\n[limits]\nmessage_chars = 2000` });
+  stack = await Stack.start({ shell: true, config: (url) => `${scriptedConfig(url)}\n[limits]\nmessage_chars = 2000` });
 });
 afterEach(() => stack.closePages());
 afterAll(() => stack.stop());

@@ -24,7 +24,7 @@ cwd = ${JSON.stringify(join(root, "first"))}
 folders = ${JSON.stringify([join(root, "second")])}
 `;
   const config = (url: string) => scriptedConfig(url).replace('"test"', '"coder"') + coder + servers.table("kit");
-  stack = await Stack.start({ config });
+  stack = await Stack.start({ shell: true, config });
 });
 afterEach(() => stack.closePages());
 afterAll(async () => {

@@ -25,7 +25,7 @@ test = { input = 0, output = 1000 }
 credits = 100
 `;
 
-beforeAll(async () => void (stack = await Stack.start({ config })));
+beforeAll(async () => void (stack = await Stack.start({ shell: true, config })));
 afterEach(() => stack.closePages());
 afterAll(() => stack.stop());
 

@@ -40,7 +40,7 @@ beforeAll(async () => {
     servers.table("counter", [], COUNTER),
     '[policy]\nallow = ["old.*", "new.*", "counter.open"]',
   ];
-  stack = await Stack.start({ config: (url) => [scriptedConfig(url), ...tables].join("\n") });
+  stack = await Stack.start({ shell: true, config: (url) => [scriptedConfig(url), ...tables].join("\n") });
 });
 afterEach(() => stack.closePages());
 afterAll(() => Promise.all([stack.stop(), servers.stop(), site.stop()]));

@@ -59,6 +59,7 @@ beforeAll(async () => {
   const file = servers.file("mcp.json", { mcpServers: { "Art Studio": servers.entry("studio", [], studio()) } });
   const tables = [servers.table("kit"), servers.table("warehouse", [], hundreds), '[policy]\nallow = ["*"]'];
   stack = await Stack.start({
+    shell: true,
     config: (url) => [scriptedConfig(url, `mcp_config = [${JSON.stringify(file)}]`), ...tables].join("\n"),
   });
   const states = async () =>

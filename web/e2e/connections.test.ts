@@ -5,7 +5,7 @@ import { callTool, McpServers, scriptedConfig, Stack } from "./support/index.ts"
 const servers = new McpServers();
 let stack: Stack;
 
-beforeAll(async () => void (stack = await Stack.start()));
+beforeAll(async () => void (stack = await Stack.start({ shell: true })));
 afterEach(() => stack.closePages());
 afterAll(() => Promise.all([stack.stop(), servers.stop()]));
 

@@ -16,7 +16,7 @@ beforeAll(async () => {
   const second = (url: string) =>
     `[agents.second]\nkind = "openai-compatible"\nbase_url = "${url}/v1"\nmodel = "other"\n`;
   const config = (url: string) => `${scriptedConfig(url)}${second(url)}[limits]\ninstructions_chars = 60\n`;
-  await Promise.all([Stack.start({ config }).then((started) => (stack = started)), postgres.create()]);
+  await Promise.all([Stack.start({ shell: true, config }).then((started) => (stack = started)), postgres.create()]);
   const env = { SIDELIGHT_DATABASE_URL: postgres.url, SIDELIGHT_SECRET_KEY: randomBytes(32).toString("hex") };
   onPostgres = await Server.start({ config: config(stack.model.url), env });
 });

@@ -16,7 +16,7 @@ context_window = 16000
 
 let stack: Stack;
 beforeAll(async () => {
-  stack = await Stack.start({ config });
+  stack = await Stack.start({ shell: true, config });
 });
 afterEach(() => stack.closePages());
 afterAll(() => stack.stop());

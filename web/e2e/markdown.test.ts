@@ -5,7 +5,7 @@ import { composer, send, Stack, startListener } from "./support/index.ts";
 
 let stack: Stack;
 let page: Page;
-beforeAll(async () => void (stack = await Stack.start()));
+beforeAll(async () => void (stack = await Stack.start({ shell: true })));
 afterAll(() => stack?.stop());
 beforeEach(async () => void (page = await stack.openPage({ permissions: ["clipboard-read", "clipboard-write"] })));
 afterEach(() => stack.closePages());

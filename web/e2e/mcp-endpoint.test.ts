@@ -10,7 +10,7 @@ if (!budget) throw new Error("budget-allocator is not pinned");
 let stack: Stack;
 beforeAll(async () => {
   const { command, args } = budget.launch("");
-  stack = await Stack.start({ config: (url) => scriptedConfig(url) + mcpTable("budget", command, args) });
+  stack = await Stack.start({ shell: true, config: (url) => scriptedConfig(url) + mcpTable("budget", command, args) });
   await serversReady(stack);
 });
 afterAll(() => stack?.stop());

@@ -22,6 +22,7 @@ let page: Page;
 
 beforeAll(async () => {
   stack = await Stack.start({
+    shell: true,
     config: (url) => `${scriptedConfig(url)}
 [agents.coder]
 kind = "acp"

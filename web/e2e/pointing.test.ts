@@ -20,7 +20,7 @@ beforeAll(async () => {
   const apps = ["points", "boxes"].map((id) => `\n[apps.${id}]\nname = "${id}"\nurl = "${guests.url}/${id}"\n`);
   const { command, args } = PINNED.filter(({ id }) => id === "budget-allocator")[0].launch("");
   const rest = `${apps.join("")}${mcpTable("budget", command, args)}\n[policy]\nallow = ["budget.*"]\n`;
-  stack = await Stack.start({ config: (url) => scriptedConfig(url) + rest });
+  stack = await Stack.start({ shell: true, config: (url) => scriptedConfig(url) + rest });
   await serversReady(stack);
 });
 afterAll(() => Promise.all([stack?.stop(), guests?.stop()]));

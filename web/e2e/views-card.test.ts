@@ -13,7 +13,7 @@ import {
 
 let stack: Stack;
 let page: Page;
-beforeAll(async () => void (stack = await Stack.start()));
+beforeAll(async () => void (stack = await Stack.start({ shell: true })));
 afterAll(() => stack?.stop());
 beforeEach(async () => void (page = await stack.openPage({ colorScheme: "light" })));
 afterEach(() => stack.closePages());

@@ -8,7 +8,7 @@ describe.each([
 ])("a view with %s", (_, config) => {
   let stack: Stack;
   let page: Page;
-  beforeAll(async () => void (stack = await Stack.start({ config })));
+  beforeAll(async () => void (stack = await Stack.start({ shell: true, config })));
   afterAll(() => stack?.stop());
   beforeEach(async () => void (page = await stack.openPage()));
   afterEach(() => stack.closePages());

@@ -29,9 +29,11 @@ const FEATURES_OFF = [
   "PreconnectToSearch",
 ];
 
-export function findChromium(): string {
+export function findChromium(preferred: string[] = []): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const path = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+  const path = [...preferred, ...NAMES]
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
   if (path === undefined) throw new Error(`These tests need one of ${NAMES.join(", ")} on PATH.`);
   return path;
 }
@@ -46,12 +48,13 @@ export const LOOPBACK_FLAGS = [
 ];
 
 /** The system's Chromium, kept to loopback. */
-export function launchBrowser(flags: string[] = []): Promise<Browser> {
+export function launchBrowser(flags: string[] = [], { shell = false } = {}): Promise<Browser> {
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath: findChromium(shell ? ["chromium-headless-shell"] : []),
     // Scrollbars change the layout, so keep them as a person has them.
     ignoreDefaultArgs: ["--hide-scrollbars"],
-    args: [...LOOPBACK_FLAGS, ...flags],
+    // Unlike the whole browser, the shell would keep other sites' frames in the page's process.
+    args: [...LOOPBACK_FLAGS, ...(shell ? ["--site-per-process"] : []), ...flags],
   });
 }
 

@@ -11,6 +11,8 @@ export interface StackOptions {
   program?: string;
   /** More of Chromium's command line. */
   flags?: string[];
+  /** Takes Chromium's headless shell if it is installed, which is cheaper. Not for tests of what a browser guards. */
+  shell?: boolean;
 }
 
 export interface PageOptions extends BrowserContextOptions {
@@ -28,12 +30,12 @@ export class Stack {
     readonly browser: Browser,
   ) {}
 
-  static async start({ config = scriptedConfig, env, program, flags }: StackOptions = {}): Promise<Stack> {
+  static async start({ config = scriptedConfig, env, program, flags, shell }: StackOptions = {}): Promise<Stack> {
     const model = await Model.start();
     let server: Server | undefined;
     try {
       server = await Server.start({ config: config(model.url), env: env?.(model.url), program });
-      return new Stack(model, server, await launchBrowser(flags));
+      return new Stack(model, server, await launchBrowser(flags, { shell }));
     } catch (error) {
       await Promise.all([model.stop(), server?.stop()]);
       throw error;
