@@ -33,7 +33,7 @@ function config(modelUrl: string, limits = ""): string {
 
 beforeAll(async () => {
   guests = await serveGuests();
-  stack = await Stack.start({ shell: true, config });
+  stack = await Stack.start({ config });
 });
 afterEach(() => stack.closePages());
 afterAll(() => Promise.all([stack?.stop(), guests?.stop()]));

@@ -14,10 +14,7 @@ let stack: Stack;
 let scratch: string;
 
 beforeAll(async () => {
-  [stack, scratch] = await Promise.all([
-    Stack.start({ shell: true }),
-    mkdtemp(join(tmpdir(), "sidelight-sample-")).then(realpath),
-  ]);
+  [stack, scratch] = await Promise.all([Stack.start(), mkdtemp(join(tmpdir(), "sidelight-sample-")).then(realpath)]);
 });
 afterEach(() => stack.closePages());
 afterAll(async () => {
